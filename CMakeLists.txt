@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(runabout VERSION 0.1.0 DESCRIPTION "Finds order-dependent bugs in web apps" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# Designated initialisers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# GCC 12 raises these falsely inside std::variant and std::string (its bugs 80635 and 105329).
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
+add_link_options(-Wl,--as-needed)
+
+option(RUNABOUT_SAMPLES "Build the sample plugins" ON)
+option(RUNABOUT_TESTS "Offer the `tests` and `benchmarks` targets" ON)
+
+add_subdirectory(plugin-sdk)
+add_subdirectory(runtime)
+add_subdirectory(cli)
+if(RUNABOUT_SAMPLES)
+  add_subdirectory(sample-plugins)
+endif()
+if(RUNABOUT_TESTS)
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()

@@ -1,0 +1,23 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(CURL 7.85 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# A module is a folder. USES lists the modules below it, and LIBRARIES what only its sources see.
+function(runabout_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/${name}/*.cpp")
+  list(TRANSFORM module_USES PREPEND runabout_)
+  add_library(runabout_${name} STATIC ${sources})
+  target_include_directories(runabout_${name} PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
+  target_link_libraries(runabout_${name} PUBLIC ${module_USES} fmt::fmt PRIVATE ${module_LIBRARIES})
+endfunction()
+
+runabout_module(support LIBRARIES spdlog::spdlog nlohmann_json::nlohmann_json)
+
+runabout_module(trail USES support LIBRARIES ZLIB::ZLIB)
+
+add_subdirectory(database)

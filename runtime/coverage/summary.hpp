@@ -1,0 +1,37 @@
+// What a run's completed trails covered, as plain values that shards can add up.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace runabout {
+
+struct StepCoverage {
+  std::string name;  ///< "LABEL: STEP" where there are several instances.
+  std::uint64_t executions = 0;
+  std::uint64_t trails = 0;
+  std::uint64_t effective = 0;
+  std::map<std::string, std::uint64_t> no_effect;  ///< Executions by reason.
+  std::map<int, std::uint64_t> statuses;           ///< Responses by HTTP status.
+};
+
+/// Whether one step was seen anywhere before another in a trail.
+enum class Pair : char { unseen = '.', seen = 'x', excluded = '-' };
+
+struct CoverageSummary {
+  std::uint64_t trails = 0;
+
+  /// The steps that ran, in order of first execution, and the names of the rest in declared order.
+  std::vector<StepCoverage> steps;
+  std::vector<std::string> never_ran;
+
+  /// `pairs[x][y]` is a `Pair` for "steps[x] before steps[y]". The diagonal is no pair, and holds a space.
+  std::vector<std::string> pairs;
+
+  /// A hash of each distinct sequence of steps, sorted. The same in every process.
+  std::vector<std::uint64_t> orderings;
+};
+
+}  // namespace runabout

@@ -1,0 +1,1 @@
+runabout_module(database USES support)

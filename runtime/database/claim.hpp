@@ -1,0 +1,26 @@
+// What the supervisor does to a database as a whole: keep other runs out, and clone it for workers.
+#pragma once
+
+#include <memory>
+
+#include "database/address.hpp"
+
+namespace runabout {
+
+/// Held for the length of a run, and released by the system if the process dies. A forked child that closes
+/// its inherited descriptors and leaves by `_exit` does not disturb it.
+class Claim {
+ public:
+  virtual ~Claim() = default;
+
+  /// Makes copy number `index` with the same schema, rows and counters.
+  virtual DatabaseAddress clone(int index) = 0;
+
+  /// Removes every clone with its snapshots, those of killed runs too.
+  virtual void drop_clones() = 0;
+};
+
+/// Throws "database_in_use" if another run holds the database. A SQLite file need not exist yet.
+std::unique_ptr<Claim> claim(const DatabaseAddress& address);
+
+}  // namespace runabout

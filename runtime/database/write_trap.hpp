@@ -1,0 +1,34 @@
+// Holds the app just before it writes to a table, so that a second request can overtake the first.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "database/connection.hpp"
+
+namespace runabout {
+
+/// Destroying it releases the writer and removes the trap, as far as it can without throwing.
+class WriteTrap {
+ public:
+  virtual ~WriteTrap() = default;
+
+  /// Whether a writer is caught now. Polled about once a millisecond.
+  virtual bool holding() = 0;
+
+  /// Whether some other connection waits for a lock that the caught writer has. Polled likewise.
+  virtual bool competitor_blocked() = 0;
+
+  virtual void release() = 0;
+
+  /// Leaves the schema as it was. Call it once both requests have ended.
+  virtual void remove() = 0;
+};
+
+/// Catches the `nth` write (from 1) to `table` by another connection, and lets all others through. SQLite
+/// cannot be told to release, so there the writer is delayed for about `patience`.
+std::unique_ptr<WriteTrap> trap_write(Connection& connection, std::string_view table, std::int64_t nth,
+                                      Duration patience);
+
+}  // namespace runabout

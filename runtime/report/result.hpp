@@ -1,0 +1,116 @@
+// All that a command found, by name and free of the journeys themselves. Every report is made from this.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "coverage/summary.hpp"
+#include "support/error.hpp"
+#include "support/exchange.hpp"
+#include "support/rows.hpp"
+#include "trail/artifact.hpp"
+#include "trail/failure.hpp"
+#include "trail/journey.hpp"
+
+namespace runabout {
+
+enum class Status { passed, failed, error };
+
+struct ReportedExecution {
+  std::optional<std::string> label;
+  std::string step;
+  std::int64_t run = 1;
+  std::vector<std::int64_t> draws;
+  std::vector<std::string> shown;   ///< The draws for people: a number, or what a pick picked.
+  std::string no_effect;            ///< Why it had none; empty if it took effect.
+  std::vector<Exchange> exchanges;  ///< Only in a failure's trail.
+};
+
+struct ReportedTrail {
+  std::string mode;
+  std::int64_t seed = 0;
+  std::vector<ReportedExecution> executions;
+};
+
+/// How often a failure came back, where that was not every time.
+struct Reproduction {
+  int reproduced = 0;
+  int attempts = 0;
+  std::string diagnosis;  ///< A sentence: a flaky app, or state leaking between trails, and what to do.
+};
+
+struct ReportedFailure {
+  Failure failure;
+  ReportedTrail trail;                ///< Shrunk, with the mode and seed that found it.
+  std::vector<TableChanges> changes;  ///< By the failing step.
+  std::string app_log;                ///< Its tail, after a 5xx or an app that died or hung.
+
+  std::uint64_t requests_to_find = 0;
+  std::uint64_t original_length = 0;
+  std::uint64_t replays = 0;
+  std::uint64_t occurrences = 1;  ///< Trails that failed this way.
+  bool values_shrunk = false;
+  bool shrink_budget_spent = false;
+  std::optional<Reproduction> reproduction;
+
+  Artifact artifact;
+  std::string file;                 ///< The saved trail; empty if it could not be saved.
+  std::string replay_command;       ///< Ready to paste.
+  std::string full_replay_command;  ///< For the trail as found; empty if that is the same trail.
+};
+
+struct ReportedError {
+  Problem problem;
+  std::optional<ReportedTrail> trail;  ///< The unfinished one.
+};
+
+struct KnownFailureCount {
+  KnownFailure known;
+  std::uint64_t occurrences = 0;  ///< None means that it has stopped happening.
+};
+
+/// One journey, or one interleaving of several.
+struct RunResult {
+  std::vector<std::string> journeys;
+  Place place;  ///< Of the first journey.
+  std::optional<ReportedError> error;
+  std::uint64_t trail_count = 0;
+  std::uint64_t executions = 0;
+  std::uint64_t checks = 0;
+  std::uint64_t requests = 0;
+  Duration took{};
+  std::optional<std::vector<ReportedTrail>> trails;  ///< With --verbose.
+  CoverageSummary coverage;
+  std::vector<ReportedFailure> failures;
+  std::vector<KnownFailureCount> known_failures;
+
+  /// From `require_effect`: a sentence for each step that took effect too rarely. Any fails the run.
+  std::vector<std::string> unmet_effects;
+
+  /// Sentences about how the run went, such as a switch to fresh connections.
+  std::vector<std::string> notes;
+
+  /// The base of `--randomize` or the seed of `--explore`, which repeats the run.
+  std::optional<std::int64_t> search_seed;
+
+  Status status() const;
+};
+
+struct Shard {
+  int index = 1;  ///< From 1.
+  int count = 1;
+};
+
+struct Result {
+  std::optional<ReportedError> error;  ///< One that belongs to no run.
+  std::vector<RunResult> runs;
+  Shard shard;
+  int signal = 0;  ///< That interrupted the command, if any.
+
+  Status status() const;
+  int exit_code() const;
+};
+
+}  // namespace runabout

@@ -1,0 +1,57 @@
+// One HTTP request and its response, as plain values.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/time.hpp"
+
+namespace runabout {
+
+/// A header, a query parameter, a form field or a cookie.
+struct Field {
+  std::string name;
+  std::string value;
+  bool operator==(const Field&) const = default;
+};
+using Fields = std::vector<Field>;
+
+/// The first header of that name, whatever its case, or null.
+const std::string* find_header(const Fields& headers, std::string_view name);
+
+/// Replaces every header of that name.
+void set_header(Fields& headers, Field header);
+
+/// One part of a multipart form. With a filename it is an upload.
+struct Part {
+  std::string name;
+  std::string content;
+  std::string filename;
+  std::string content_type;
+};
+
+/// As it goes out: the URL is absolute and encoded, and the headers include cookies and credentials.
+struct Request {
+  std::string method;
+  std::string url;
+  Fields headers;
+  std::string body;
+  std::vector<Part> parts;  ///< If there are any, they are the body.
+};
+
+struct Response {
+  int status = 0;  ///< 0 if none came.
+  Fields headers;
+  std::string body;  ///< Decompressed.
+};
+
+struct Exchange {
+  std::string actor;  ///< Empty for a guest.
+  Request request;
+  Response response;
+  Duration took{};
+  bool overlaps_previous = false;  ///< Sent while the exchange before it was still in flight.
+};
+
+}  // namespace runabout

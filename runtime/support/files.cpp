@@ -1,0 +1,75 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "support/error.hpp"
+
+namespace runabout {
+
+namespace fs = std::filesystem;
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+std::string read_file(const Path& path, std::size_t limit) {
+  const auto unreadable = [&] {
+    return input_error("unreadable_file", "cannot read {}: {}", path.string(), std::strerror(errno));
+  };
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw unreadable();
+  std::string contents;
+  std::array<char, 65536> buffer;
+  while (const ssize_t count = ::read(file.get(), buffer.data(), buffer.size())) {
+    if (count < 0) throw unreadable();
+    contents.append(buffer.data(), static_cast<std::size_t>(count));
+    if (contents.size() > limit) {
+      throw input_error("too_large", "{} is larger than the limit of {} MiB", path.string(), limit >> 20);
+    }
+  }
+  return contents;
+}
+
+void write_file(const Path& path, std::string_view contents) {
+  std::error_code ignored;  // opening the file reports what matters
+  fs::create_directories(path.parent_path(), ignored);
+
+  // A device, pipe or link such as /dev/stdout must be written through, not replaced.
+  const fs::file_status status = fs::symlink_status(path, ignored);
+  const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
+  const Path draft = in_place ? path : Path(fmt::format("{}.{}.tmp", path.string(), ::getpid()));
+
+  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (file && write_all(file.get(), contents) && (in_place || ::rename(draft.c_str(), path.c_str()) == 0))
+    return;
+  const int cause = errno;
+  if (!in_place) fs::remove(draft, ignored);
+  throw environment_error("unwritable_file", "cannot write {}: {}", path.string(), std::strerror(cause));
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = fs::temp_directory_path() / "runabout-XXXXXX";
+  if (!::mkdtemp(pattern.data())) throw system_error("make a temporary folder");
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace runabout

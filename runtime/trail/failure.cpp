@@ -1,0 +1,29 @@
+#include "trail/failure.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace runabout {
+namespace {
+
+constexpr std::array<std::string_view, 4> kind_names{"invariant", "step", "crash", "timeout"};
+
+}  // namespace
+
+std::string_view kind_name(FailureKind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+
+std::optional<FailureKind> failure_kind_named(std::string_view name) {
+  const auto* found = std::ranges::find(kind_names, name);
+  if (found == kind_names.end()) return std::nullopt;
+  return static_cast<FailureKind>(found - kind_names.begin());
+}
+
+bool fails_the_same_way(const Failure& a, const Failure& b) {
+  return a.kind == b.kind && a.name == b.name && (a.kind == FailureKind::invariant || a.check == b.check);
+}
+
+bool in_same_group(const Failure& a, const Failure& b) {
+  return a.kind == b.kind && a.name == b.name && a.step == b.step;
+}
+
+}  // namespace runabout

@@ -1,0 +1,42 @@
+// Why a trail failed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "trail/place.hpp"
+
+namespace runabout {
+
+enum class FailureKind { invariant, step, crash, timeout };
+
+std::string_view kind_name(FailureKind kind);
+std::optional<FailureKind> failure_kind_named(std::string_view name);
+
+struct Failure {
+  FailureKind kind = FailureKind::step;
+  std::string name;  ///< The invariant's, else the step's.
+  std::string step;  ///< Empty before the first step.
+
+  /// The instance that owns the invariant, and the one whose step ran. Empty for a lone instance.
+  std::string invariant_label;
+  std::string step_label;
+
+  /// Which check of a step failed: its place, or the kind of mishap. Never holds the values.
+  std::string check;
+
+  std::string message;  ///< May have several lines, and secrets.
+  Place place;
+
+  /// The index of the failing execution. Empty before the first step and in a teardown.
+  std::optional<std::size_t> position;
+};
+
+/// The same invariant, or the same step and check.
+bool fails_the_same_way(const Failure& a, const Failure& b);
+
+/// The same kind, name and step: what `--keep-going` reports once.
+bool in_same_group(const Failure& a, const Failure& b);
+
+}  // namespace runabout

@@ -1,0 +1,4 @@
+add_custom_target(tests)
+add_custom_target(benchmarks)
+
+add_subdirectory(unit)
