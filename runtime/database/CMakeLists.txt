@@ -1,1 +1,8 @@
-runabout_module(database USES support)
+# Debian's SOCI has no CMake or pkg-config file.
+foreach(part core sqlite3 postgresql mysql)
+  find_library(soci_${part} soci_${part} REQUIRED)
+  list(APPEND soci_libraries "${soci_${part}}")
+endforeach()
+pkg_check_modules(database_clients REQUIRED IMPORTED_TARGET sqlite3>=3.37 libpq libmariadb)
+
+runabout_module(database USES support LIBRARIES ${soci_libraries} PkgConfig::database_clients)

@@ -18,7 +18,8 @@ struct DatabaseAddress {
   std::string port;
   std::string user;
   std::string password;
-  Fields options;  ///< From the URL's query.
+  Fields options;      ///< From the URL's query.
+  std::string scheme;  ///< As typed, since apps differ in which spelling they accept.
 
   /// Throws an input error that shows the accepted forms and never the password.
   static DatabaseAddress parse(std::string_view text);

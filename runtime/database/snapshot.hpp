@@ -36,10 +36,11 @@ class Snapshot {
 };
 
 /// Replaces any of that kind, all or nothing. Throws "unsupported_schema", naming the object, for what could
-/// not be restored exactly.
+/// not be restored exactly, and "in_transaction" if the connection has a transaction open.
 std::unique_ptr<Snapshot> take_snapshot(Connection& connection, SnapshotKind kind);
 
-/// One taken earlier, by any process; null if there is none.
+/// One taken earlier, by any process; null if there is none. Throws "newer_snapshot" for a format that
+/// this version does not know.
 std::unique_ptr<Snapshot> open_snapshot(Connection& connection, SnapshotKind kind);
 
 /// Does nothing if there is none. Once all kinds are discarded, nothing of ours is left.

@@ -1,0 +1,166 @@
+#include "database/address.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "database/engine.hpp"
+#include "database/percent.hpp"
+#include "support/error.hpp"
+#include "support/host.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// Never quotes the text: in a malformed URL, any part may be the password.
+Error malformed(std::string_view cause) {
+  return input_error(
+      "bad_database_url",
+      "the database URL {}. Write [NAME=]sqlite:PATH, [NAME=]postgres://USER:PASSWORD@HOST:PORT/DATABASE "
+      "or the same with mysql://, and percent-encode any of @ / ? # % inside a part",
+      cause);
+}
+
+/// What stands before the first `separator` and after it; without one, everything stands before.
+std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+std::string decoded(std::string_view part) {
+  if (auto text = percent_decode(part)) return *std::move(text);
+  throw malformed("has a malformed percent escape");
+}
+
+void read_path(std::string_view path, DatabaseAddress& address) {
+  if (path.starts_with("//")) path.remove_prefix(2);
+  if (path.empty()) throw malformed("names no file");
+  if (path == ":memory:") throw malformed("names a database in memory, which no other process can reach");
+  address.database = path;
+}
+
+void read_authority(std::string_view authority, DatabaseAddress& address) {
+  if (const std::size_t at = authority.rfind('@'); at != npos) {
+    const auto [user, password] = cut(authority.substr(0, at), ':');
+    address.user = decoded(user);
+    address.password = decoded(password);
+    authority.remove_prefix(at + 1);
+  }
+  auto [host, port] = cut(authority, ':');
+  if (authority.starts_with('[')) {
+    std::tie(host, port) = cut(authority.substr(1), ']');
+    if (authority.find(']') == npos || (!port.empty() && port[0] != ':'))
+      throw malformed("has a malformed host");
+    if (!port.empty()) port.remove_prefix(1);
+  }
+  if (const auto number = parse_integer(port).value_or(0); !port.empty() && (number < 1 || number > 65535)) {
+    throw malformed("has a port that is not a number from 1 to 65535");
+  }
+  address.host = decoded(host);
+  address.port = port;
+}
+
+void read_server(std::string_view text, DatabaseAddress& address) {
+  if (!text.starts_with("//")) throw malformed("lacks the // after its scheme");
+  const auto [location, query] = cut(text.substr(2), '?');
+  const auto [authority, database] = cut(location, '/');
+  // An unescaped slash in a password would otherwise put the rest of it in a name that we display.
+  if (database.find_first_of("@/#") != npos) throw malformed("has an @, / or # in the database's name");
+  read_authority(authority, address);
+  address.database = decoded(database);
+  for (const std::string_view option : split(query, '&')) {
+    if (option.empty()) continue;
+    const auto [name, value] = cut(option, '=');
+    if (name == option || name.find('@') != npos) throw malformed("has an option that is not NAME=VALUE");
+    Field field{decoded(name), decoded(value)};
+    if (field.name == "password") {
+      address.password = field.value;
+    } else if (field.name == "dbname") {
+      address.database = field.value;
+    } else {
+      address.options.push_back(std::move(field));
+    }
+  }
+  if (address.database.empty()) throw malformed("names no database");
+}
+
+std::string server_url(const DatabaseAddress& address) {
+  std::string url(address.scheme.empty() ? driver_for(address.engine).schemes[0] : address.scheme);
+  url += "://" + percent_encode(address.user);
+  if (!address.password.empty()) url += ":" + percent_encode(address.password);
+  if (!address.user.empty() || !address.password.empty()) url += '@';
+  const std::string host = percent_encode(address.host, ":");
+  url += host.find(':') == npos ? host : "[" + host + "]";
+  if (!address.port.empty()) url += ":" + address.port;
+  url += "/" + percent_encode(address.database);
+  char separator = '?';
+  for (const auto& [name, value] : address.options) {
+    url += std::exchange(separator, '&') + percent_encode(name) + "=" + percent_encode(value, "/");
+  }
+  return url;
+}
+
+/// A list of hosts, in which an empty one or a path means a Unix socket.
+bool all_on_this_machine(std::string_view hosts) {
+  return std::ranges::all_of(split(hosts, ','), [](std::string_view host) {
+    return host.empty() || host.starts_with('/') || is_this_machine(host);
+  });
+}
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+}  // namespace
+
+DatabaseAddress DatabaseAddress::parse(std::string_view text) {
+  if (text.find('\0') != npos) throw malformed("holds a NUL byte");
+  DatabaseAddress address;
+  if (text.find('=') < text.find(':') && text.find(':') != npos) {
+    std::tie(address.name, text) = cut(text, '=');
+    if (address.name.empty()) throw malformed("has an empty name before its =");
+  }
+  const auto [scheme, rest] = cut(text, ':');
+  address.scheme = lower_case(scheme);
+  const Driver* driver = find_driver(address.scheme);
+  if (!driver) throw malformed("does not start with a known scheme");
+  address.engine = driver->engine;
+  if (address.engine == Engine::sqlite) {
+    read_path(rest, address);
+  } else {
+    read_server(rest, address);
+  }
+  return address;
+}
+
+std::string DatabaseAddress::for_app() const {
+  return engine == Engine::sqlite ? database : server_url(*this);
+}
+
+std::string DatabaseAddress::display() const {
+  if (engine == Engine::sqlite) return "sqlite:" + database;
+  DatabaseAddress shown = *this;
+  shown.password.clear();
+  std::erase_if(shown.options,
+                [](const Field& option) { return lower_case(option.name).find("pass") != npos; });
+  return server_url(shown);
+}
+
+bool DatabaseAddress::is_local() const {
+  if (engine == Engine::postgres) {
+    // libpq fills in from these what the URL leaves out, and a service file can name any host.
+    if (!environment("PGSERVICE").empty() || !all_on_this_machine(environment("PGHOSTADDR"))) return false;
+    if (host.empty() && !all_on_this_machine(environment("PGHOST"))) return false;
+  }
+  return all_on_this_machine(host) && std::ranges::none_of(options, [](const Field& option) {
+           const bool names_host = option.name == "host" || option.name == "hostaddr";
+           return option.name == "service" || (names_host && !all_on_this_machine(option.value));
+         });
+}
+
+}  // namespace runabout

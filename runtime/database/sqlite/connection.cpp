@@ -1,0 +1,278 @@
+#include "database/sqlite/connection.hpp"
+
+#include <fcntl.h>
+#include <soci/session.h>
+#include <soci/sqlite3/soci-sqlite3.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "database/cells.hpp"
+#include "database/errors.hpp"
+#include "database/percent.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+
+using namespace sqlite_api;
+
+namespace {
+
+std::string file_uri(const Path& file, std::string_view option) {
+  return fmt::format("file://{}?{}", percent_encode(std::filesystem::absolute(file).string(), "/"), option);
+}
+
+int bind(sqlite3_stmt* statement, int at, const Value& value) {
+  if (const auto* flag = value.as<bool>()) return sqlite3_bind_int(statement, at, *flag ? 1 : 0);
+  if (const auto* integer = value.as<std::int64_t>()) return sqlite3_bind_int64(statement, at, *integer);
+  if (const auto* real = value.as<double>()) return sqlite3_bind_double(statement, at, *real);
+  if (const auto* text = value.as<std::string>()) {
+    return sqlite3_bind_text64(statement, at, text->data(), text->size(), SQLITE_STATIC, SQLITE_UTF8);
+  }
+  if (const auto* blob = value.as<Blob>()) {
+    return sqlite3_bind_blob64(statement, at, blob->bytes.data(), blob->bytes.size(), SQLITE_STATIC);
+  }
+  return sqlite3_bind_null(statement, at);
+}
+
+Value read_cell(sqlite3_stmt* statement, int at) {
+  const auto bytes = [&](const void* data) {
+    const auto size = static_cast<std::size_t>(sqlite3_column_bytes(statement, at));
+    return size == 0 ? std::string() : std::string(static_cast<const char*>(data), size);
+  };
+  switch (sqlite3_column_type(statement, at)) {
+    case SQLITE_INTEGER:
+      return std::int64_t{sqlite3_column_int64(statement, at)};
+    case SQLITE_FLOAT:
+      return sqlite3_column_double(statement, at);
+    case SQLITE_TEXT:
+      return bytes(sqlite3_column_text(statement, at));
+    case SQLITE_BLOB:
+      return Blob{bytes(sqlite3_column_blob(statement, at))};
+    default:
+      return {};
+  }
+}
+
+Row read_row(sqlite3_stmt* statement) {
+  const int count = sqlite3_column_count(statement);
+  Row row;
+  row.reserve(static_cast<std::size_t>(count));
+  for (int at = 0; at < count; ++at) row.push_back(read_cell(statement, at));
+  return row;
+}
+
+}  // namespace
+
+bool identical(const Row& a, const Row& b) {
+  return std::ranges::equal(a, b, [](const Value& x, const Value& y) {
+    return x == y && (!x.as<double>() || std::signbit(*x.as<double>()) == std::signbit(*y.as<double>()));
+  });
+}
+
+void SqliteConnection::Finalize::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+std::string SqliteConnection::read_copy_uri(const Path& file) {
+  return file_uri(file, "mode=ro&immutable=1");
+}
+
+SqliteConnection::SqliteConnection(const DatabaseAddress& address, Duration lock_timeout, Role role)
+    : EngineConnection(address, lock_timeout) {
+  const std::string uri =
+      role == Role::read_copy ? read_copy_uri(address.database) : file_uri(address.database, "mode=rw");
+  try {
+    session_ = std::make_unique<soci::session>(soci::sqlite3, "db=\"" + uri + '"');
+  } catch (const soci::soci_error&) {
+    throw unreachable(address,
+                      "the file does not exist or cannot be opened. Check the path and its permissions");
+  }
+  handle_ = static_cast<soci::sqlite3_session_backend*>(session_->get_backend())->conn_;
+  const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(lock_timeout).count();
+  sqlite3_busy_timeout(handle_, static_cast<int>(std::min<std::int64_t>(milliseconds, INT32_MAX)));
+  if (role == Role::restorer) {
+    sqlite3_db_config(handle_, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
+    sqlite3_db_config(handle_, SQLITE_DBCONFIG_ENABLE_FKEY, 0, nullptr);
+    query("PRAGMA ignore_check_constraints = ON");
+  }
+  if (role != Role::read_copy) explaining_failure(*this, "open", [&] { query("PRAGMA synchronous = OFF"); });
+}
+
+SqliteConnection::~SqliteConnection() = default;
+
+void SqliteConnection::raise(int status, bool while_preparing) const {
+  const std::string message =
+      sqlite3_errcode(handle_) == status ? sqlite3_errmsg(handle_) : sqlite3_errstr(status);
+  switch (status) {
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+      throw LockTimeout(message);
+    case SQLITE_ERROR:
+      // A cached statement learns that its table is gone only when it runs.
+      throw while_preparing || message.starts_with("no such") ? bad_sql(message) : sql_failed(message);
+    case SQLITE_CONSTRAINT:
+    case SQLITE_MISMATCH:
+    case SQLITE_TOOBIG:
+      throw sql_failed(message);
+    default:
+      throw unreachable(address(), message);
+  }
+}
+
+/// Leaves the rest in `sql`. Null if the first holds nothing but space and comments.
+SqliteConnection::Statement SqliteConnection::prepare_first(std::string_view& sql) {
+  sqlite3_stmt* statement = nullptr;
+  const char* rest = nullptr;
+  const int size = static_cast<int>(std::min<std::size_t>(sql.size(), INT32_MAX));
+  const int status = sqlite3_prepare_v2(handle_, sql.data(), size, &statement, &rest);
+  if (status != SQLITE_OK) raise(status, true);
+  sql = trim(sql.substr(static_cast<std::size_t>(rest - sql.data())));
+  return Statement(statement);
+}
+
+bool SqliteConnection::step(sqlite3_stmt* statement) {
+  const int status = sqlite3_step(statement);
+  if (status == SQLITE_ROW) return true;
+  began_ = began_ && in_transaction();
+  if (status != SQLITE_DONE) raise(status);
+  return false;
+}
+
+Rows SqliteConnection::run(sqlite3_stmt* statement, std::span<const Value> values) {
+  // A statement that is left half read keeps its lock.
+  const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> reset_at_end(statement, &sqlite3_reset);
+  check_value_count(static_cast<std::size_t>(sqlite3_bind_parameter_count(statement)), values.size());
+  for (int at = 1; const Value& value : values) {
+    if (const int status = bind(statement, at++, value); status != SQLITE_OK) raise(status);
+  }
+  const auto changes_before = sqlite3_total_changes64(handle_);
+  Rows result;
+  while (step(statement)) result.rows.push_back(read_row(statement));
+  const int columns = sqlite3_column_count(statement);
+  result.columns.reserve(static_cast<std::size_t>(columns));
+  for (int at = 0; at < columns; ++at) result.columns.emplace_back(sqlite3_column_name(statement, at));
+  if (sqlite3_total_changes64(handle_) != changes_before) {
+    result.affected = static_cast<std::uint64_t>(sqlite3_changes64(handle_));
+  }
+  return result;
+}
+
+Rows SqliteConnection::query(std::string_view sql, std::span<const Value> values) {
+  check_statement(sql, values);
+  if (const auto cached = statements_.find(sql); cached != statements_.end()) {
+    return run(cached->second.get(), values);
+  }
+  std::string_view rest = sql;
+  const auto next = [&] {
+    Statement statement;
+    while (!statement && !rest.empty()) statement = prepare_first(rest);
+    return statement;
+  };
+  Statement statement = next();
+  if (!values.empty() && (!statement || next()))
+    throw bad_sql("values can be bound to exactly one statement");
+  if (statement && rest.empty()) {
+    if (statements_.size() == most_cached_statements) statements_.clear();
+    return run(statements_.emplace(sql, std::move(statement)).first->second.get(), values);
+  }
+  Rows result;
+  for (; statement; statement = next()) result = run(statement.get(), values);
+  return result;
+}
+
+bool SqliteConnection::answers_like(SqliteConnection& other, std::string_view sql) {
+  std::string_view same_sql = sql;
+  const Statement ours = prepare_first(sql);
+  const Statement theirs = other.prepare_first(same_sql);
+  while (step(ours.get())) {
+    if (!other.step(theirs.get()) || !identical(read_row(ours.get()), read_row(theirs.get()))) return false;
+  }
+  return !other.step(theirs.get());
+}
+
+std::vector<Table> SqliteConnection::tables() {
+  const Value ours = std::string(trap_prefix);
+  std::vector<Table> all;
+  for (const Row& row : query("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' "
+                              "AND name NOT GLOB 'sqlite_*' AND name <> ? ORDER BY name",
+                              {&ours, 1})
+                            .rows) {
+    all.push_back(
+        {text_of(row[0]), quote(text_of(row[0])),
+         first_column(query("SELECT name FROM pragma_table_xinfo(?, 'main')", row)),
+         first_column(query("SELECT name FROM pragma_table_info(?, 'main') WHERE pk ORDER BY pk", row))});
+  }
+  return all;
+}
+
+std::optional<std::uint64_t> SqliteConnection::write_mark() {
+  if (in_transaction()) return std::nullopt;
+  // The pragma notices the commits of others. The pager's counter then holds those, and ours too.
+  query("PRAGMA data_version");
+  unsigned version = 0;
+  sqlite3_file_control(handle_, "main", SQLITE_FCNTL_DATA_VERSION, &version);
+  return version;
+}
+
+bool SqliteConnection::in_transaction() { return sqlite3_get_autocommit(handle_) == 0; }
+
+void SqliteConnection::begin() {
+  query("BEGIN");
+  began_ = true;
+}
+
+void SqliteConnection::roll_back() {
+  if (in_transaction()) query("ROLLBACK");
+}
+
+void SqliteConnection::truncate(const std::vector<std::string>& tables) {
+  if (!truncator_) truncator_ = std::make_unique<SqliteConnection>(address(), lock_timeout(), Role::restorer);
+  SqliteConnection& writer = *truncator_;
+  explaining_failure(writer, "truncate tables of", [&] {
+    const std::vector<Table> named = writer.tables_named(tables);
+    writer.query("BEGIN IMMEDIATE");
+    const bool has_counters =
+        !writer.query("SELECT 1 FROM sqlite_schema WHERE name = 'sqlite_sequence'").rows.empty();
+    for (const Table& table : named) {
+      writer.query("DELETE FROM " + table.quoted);
+      if (has_counters) writer.query("DELETE FROM sqlite_sequence WHERE name = ?", Row{table.name});
+    }
+    writer.query("COMMIT");
+  });
+}
+
+Path SqliteConnection::path() const { return sqlite3_db_filename(handle_, "main"); }
+
+void SqliteConnection::check_still_there() {
+  int moved = 0;
+  sqlite3_file_control(handle_, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  if (moved)
+    throw unreachable(address(), "the file was deleted or replaced during the run. Make the app keep it");
+}
+
+void SqliteConnection::overwrite_with(SqliteConnection& source) {
+  sqlite3_backup* backup = sqlite3_backup_init(handle_, "main", source.handle_, "main");
+  if (!backup) raise(sqlite3_errcode(handle_));
+  const int status = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  if (status != SQLITE_DONE) raise(status);
+}
+
+void SqliteConnection::copy_to(const Path& file) {
+  const std::string draft = file.string() + ".draft";
+  try {
+    if (!Descriptor(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600))) {
+      throw system_error("create " + draft);
+    }
+    {
+      SqliteConnection copy({.database = draft}, lock_timeout());
+      copy.query("PRAGMA journal_mode = OFF");
+      copy.overwrite_with(*this);
+    }
+    if (::rename(draft.c_str(), file.c_str()) != 0) throw system_error("create " + file.string());
+  } catch (...) {
+    ::remove(draft.c_str());
+    throw;
+  }
+}
+
+}  // namespace runabout

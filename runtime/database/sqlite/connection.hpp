@@ -1,0 +1,89 @@
+// A connection to a SQLite file.
+#pragma once
+
+#include <memory>
+
+#include "database/engine.hpp"
+#include "database/statement_cache.hpp"
+#include "support/files.hpp"
+
+// SOCI declares SQLite's C API in this namespace.
+namespace sqlite_api {
+struct sqlite3;
+struct sqlite3_stmt;
+}  // namespace sqlite_api
+
+namespace soci {
+class session;
+}
+
+namespace runabout {
+
+class SqliteConnection final : public EngineConnection {
+ public:
+  enum class Role {
+    user,       ///< With SQLite's defaults.
+    restorer,   ///< Stores rows as given: no trigger, foreign key or CHECK acts on them.
+    read_copy,  ///< For a file that never changes: takes no locks and makes no files beside it.
+  };
+
+  SqliteConnection(const DatabaseAddress& address, Duration lock_timeout, Role role = Role::user);
+  ~SqliteConnection() override;
+
+  using Connection::query;
+  Rows query(std::string_view sql, std::span<const Value> values) override;
+  std::vector<Table> tables() override;
+  std::optional<std::uint64_t> write_mark() override;
+  void begin() override;
+  bool still_in_transaction() override { return began_; }
+  void roll_back() override;
+  void truncate(const std::vector<std::string>& tables) override;
+
+  bool in_transaction() override;
+  std::string blockers() override;
+  std::unique_ptr<Snapshot> take_snapshot(SnapshotKind kind) override;
+  std::unique_ptr<Snapshot> open_snapshot(SnapshotKind kind) override;
+  void discard_snapshot(SnapshotKind kind) override;
+  std::unique_ptr<WriteTrap> trap_write(const Table& table, std::int64_t nth, Duration patience) override;
+  void remove_traps() override;
+
+  /// Absolute, with links resolved.
+  Path path() const;
+
+  /// Throws if the file was deleted or replaced since it was opened.
+  void check_still_there();
+
+  /// Replaces every page with those of `source`, in one transaction.
+  void overwrite_with(SqliteConnection& source);
+
+  /// Makes a copy that only this user can read. It appears whole or not at all.
+  void copy_to(const Path& file);
+
+  /// Whether `sql` gives the very same rows here and on `other`. Holds one row at a time.
+  bool answers_like(SqliteConnection& other, std::string_view sql);
+
+  /// The URI by which a `read_copy` is opened or attached.
+  static std::string read_copy_uri(const Path& file);
+
+ private:
+  struct Finalize {
+    void operator()(sqlite_api::sqlite3_stmt* statement) const;
+  };
+  using Statement = std::unique_ptr<sqlite_api::sqlite3_stmt, Finalize>;
+
+  Statement prepare_first(std::string_view& sql);
+  Rows run(sqlite_api::sqlite3_stmt* statement, std::span<const Value> values);
+  bool step(sqlite_api::sqlite3_stmt* statement);
+  [[noreturn]] void raise(int status, bool while_preparing = false) const;
+
+  std::unique_ptr<soci::session> session_;
+  sqlite_api::sqlite3* handle_ = nullptr;
+  StatementCache<Statement> statements_;
+  std::unique_ptr<SqliteConnection> truncator_;
+  bool began_ = false;
+};
+
+/// Stricter than `==`, to which 0.0 and -0.0 are one number.
+bool identical(const Row& a, const Row& b);
+
+}  // namespace runabout
