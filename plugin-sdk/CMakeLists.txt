@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.18)
+
+add_library(runabout_sdk INTERFACE)
+add_library(runabout::sdk ALIAS runabout_sdk)
+target_include_directories(runabout_sdk INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+
+include(cmake/RunaboutPlugin.cmake)

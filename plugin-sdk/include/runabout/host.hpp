@@ -1,0 +1,85 @@
+// The C++ layer's way in and out of the C ABI.
+#pragma once
+
+#include <runabout/runabout.h>
+
+#include <exception>
+#include <string>
+#include <string_view>
+
+namespace runabout::inline sdk {
+
+/// A line of the journey. As a default argument it is the caller's.
+struct Place {
+  explicit Place(const char* file_name = __builtin_FILE(), int line_number = __builtin_LINE())
+      : file(file_name), line(line_number) {}
+
+  const char* file;
+  int line;
+};
+
+/// Unwinds a callback whose failure the host has recorded. Catching it does not undo the failure.
+struct Stop {};
+
+/// Unwinds a step that has nothing to act on, its checks included. It is no failure.
+struct Skip {};
+
+namespace detail {
+
+inline const runabout_host* host = nullptr;
+inline runabout_context current = 0;
+
+inline runabout_str lend(std::string_view text) { return {text.data(), text.size()}; }
+inline runabout_place lend(Place place) { return {lend(place.file), place.line}; }
+inline std::string copy(runabout_str text) { return std::string(std::string_view(text.data, text.size)); }
+
+/// Calls a host function for the callback that is running.
+template <typename Function, typename... Args>
+void call(Function runabout_host::* function, Args... args) {
+  if ((host->*function)(current, args...) != RUNABOUT_OK) throw Stop();
+}
+
+inline runabout_status report(bool passed, std::string_view message, Place place,
+                              const runabout_value* expected = nullptr,
+                              const runabout_value* actual = nullptr) {
+  const runabout_check check{sizeof check, passed ? 1 : 0, lend(place), lend(message), expected, actual};
+  return host->check(current, &check);
+}
+
+[[noreturn]] inline void fail(std::string_view message, Place place) {
+  report(false, message, place);
+  throw Stop();
+}
+
+/// Reports the exception being handled as a failure of the code declared at `place`.
+inline runabout_status report_exception(Place place) {
+  try {
+    throw;
+  } catch (const Skip&) {
+    return RUNABOUT_OK;
+  } catch (const Stop&) {
+    return RUNABOUT_FAILED;
+  } catch (const std::exception& exception) {
+    return report(false, std::string("uncaught exception: ").append(exception.what()), place);
+  } catch (...) {
+    return report(false, "uncaught exception of an unknown type", place);
+  }
+}
+
+/// Runs `body` as the callback `context`, letting no exception out.
+template <typename Body>
+runabout_status enter(runabout_context context, Place place, const Body& body) {
+  const runabout_context outer = current;
+  current = context;
+  runabout_status status = RUNABOUT_OK;
+  try {
+    body();
+  } catch (...) {
+    status = report_exception(place);
+  }
+  current = outer;
+  return status;
+}
+
+}  // namespace detail
+}  // namespace runabout::inline sdk

@@ -1,0 +1,220 @@
+// A journey: its steps, invariants, actors and hooks.
+#pragma once
+
+#include <list>
+#include <runabout/invariant.hpp>
+#include <runabout/step.hpp>
+
+namespace runabout::inline sdk {
+
+/// What a hook wraps. Call it exactly once; it throws `Stop` if that fails.
+struct Next {
+  void operator()() const { detail::call(&runabout_host::proceed); }
+};
+using Wrapper = std::function<void(Context&, Next)>;
+
+struct Execution {
+  std::string label;
+  std::string step;
+  std::int64_t run;
+  std::vector<std::int64_t> draws;
+  bool effect;
+  std::string reason;  ///< For having no effect.
+};
+
+struct Trail {
+  std::string mode;
+  std::int64_t seed;
+  std::vector<Execution> executions;
+};
+
+/// What a judge makes of a response. `{}` leaves it to the next judge, and in the end to the status.
+struct Verdict {
+  Value answer;
+};
+
+/// The app said no. A 5xx judged so is expected, and no failure.
+inline Verdict rejected(std::string_view reason) { return {reason}; }
+/// A success, whatever the status.
+inline Verdict accepted() { return {true}; }
+
+class Journey {
+ public:
+  Journey(std::string_view name, Place place) : name_(name), place_(place) {}
+
+  Step& step(std::string_view name, Place place = Place()) { return steps_.emplace_back(name, place); }
+
+  Invariant& invariant(const Invariant& declared) { return invariants_.emplace_back(declared); }
+  Invariant& invariant(std::string_view name, Action check, Place place = Place()) {
+    return invariants_.emplace_back(name, std::move(check), place);
+  }
+  Invariant& invariant(std::string_view name, std::string_view sql, Place place = Place()) {
+    return invariants_.emplace_back(name, sql, place);
+  }
+
+  /// Fails the run unless every step takes effect at least once.
+  void require_effect() { flags_ |= RUNABOUT_REQUIRE_EFFECT; }
+
+  /// That invariant (or step) failing, in that step or in any, no longer fails the run.
+  void known_failure(std::string_view name, std::string_view step = "") {
+    known_failures_.push(Value::list({name, step}));
+  }
+
+  // Actors and guards
+
+  Actor& actor(std::string_view name) { return actors_.emplace_back(name); }
+
+  /// Logs in by submitting the form on the page `path`, and then sends cookies.
+  void form_guard(std::string_view name, std::string_view path, std::string_view user_field,
+                  std::string_view password_field) {
+    guards_.push_back({RUNABOUT_FORM_LOGIN,
+                       std::string(name),
+                       std::string(path),
+                       std::string(user_field),
+                       std::string(password_field),
+                       {},
+                       {}});
+  }
+  void bearer_guard(std::string_view name, std::string_view scheme = "Bearer") {
+    guards_.push_back({RUNABOUT_BEARER, std::string(name), {}, {}, {}, std::string(scheme), {}});
+  }
+  void basic_guard(std::string_view name) {
+    guards_.push_back({RUNABOUT_BASIC, std::string(name), {}, {}, {}, {}, {}});
+  }
+  /// Calls `authenticate` before each request.
+  void guard(std::string_view name, std::function<void(Context&, Authentication&)> authenticate,
+             Place place = Place()) {
+    const auto call = [authenticate = std::move(authenticate)](Context& ctx) {
+      Authentication authentication(subject());
+      authenticate(ctx, authentication);
+      detail::give(authentication.answer(), &runabout_host::answer);
+    };
+    guards_.push_back({RUNABOUT_AUTHENTICATOR, std::string(name), {}, {}, {}, {}, {0, call, place}});
+  }
+
+  void csrf(const Csrf& token) { csrf_.push_back(token); }
+
+  /// Says which responses are rejections, where that is not just the 4xx ones.
+  void judge(std::function<Verdict(const Response&)> verdict_on, Place place = Place()) {
+    const auto call = [verdict_on = std::move(verdict_on)](Context& ctx) {
+      detail::give(verdict_on(ctx.last_response()).answer, &runabout_host::answer);
+    };
+    hook(RUNABOUT_JUDGE, call, place);
+  }
+
+  // Hooks; those of one kind run in the order declared
+
+  /// Runs once, before the baseline is taken, and is undone when the run ends. Every trail starts with what
+  /// it remembered, its actors and their logins.
+  void set_up(Action action, Place place = Place()) { hook(RUNABOUT_SET_UP, std::move(action), place); }
+  /// Wraps each of an instance's steps, and each check of its invariants.
+  void around_step(Wrapper wrapper, Place place = Place()) {
+    wrap(RUNABOUT_AROUND_STEP, std::move(wrapper), place);
+  }
+  /// Wraps a trail's steps and teardowns.
+  void around_trail(Wrapper wrapper, Place place = Place()) {
+    wrap(RUNABOUT_AROUND_TRAIL, std::move(wrapper), place);
+  }
+  /// For state that the runner cannot restore, such as a cache.
+  void after_reset(Action action, Place place = Place()) {
+    hook(RUNABOUT_AFTER_RESET, std::move(action), place);
+  }
+  /// Returns once the app has no work pending. Runs before a violation is checked again, and before a reset.
+  void settle(Action action, Place place = Place()) { hook(RUNABOUT_SETTLE, std::move(action), place); }
+
+  /// Moves the app's clock to that offset from real time.
+  void clock(std::function<void(Context&, std::chrono::seconds)> move, Place place = Place()) {
+    const auto call = [move = std::move(move)](Context& ctx) {
+      move(ctx, std::chrono::seconds(subject().integer()));
+    };
+    hook(RUNABOUT_CLOCK, call, place);
+  }
+
+  /// Gets every completed trail, but no shrink probe.
+  void on_trail(std::function<void(const Trail&)> observe, Place place = Place()) {
+    hook(
+        RUNABOUT_ON_TRAIL, [observe = std::move(observe)](Context&) { observe(trail_from(subject())); },
+        place);
+  }
+
+  /// This must then stay where it is.
+  void add_to_host() {
+    using detail::call;
+    using detail::lend;
+    const runabout_journey journey{sizeof journey, flags_, lend(name_), lend(place_)};
+    call(&runabout_host::add_journey, &journey);
+    for (Step& each : steps_) each.add_to_host();
+    for (Invariant& each : invariants_) each.add_to_host();
+    for (Guard& each : guards_) {
+      const runabout_guard lent{sizeof lent,           each.kind,
+                                lend(each.name),       lend(each.path),
+                                lend(each.user_field), lend(each.secret_field),
+                                lend(each.scheme),     {run, &each.authenticate}};
+      call(&runabout_host::add_guard, &lent);
+    }
+    for (const Actor& each : actors_) each.add_to_host();
+    for (const Csrf& each : csrf_) each.add_to_host();
+    for (Hook& each : hooks_) call(&runabout_host::add_hook, each.kind, runabout_callback{run, &each});
+    for (const Value& known : known_failures_) {
+      call(&runabout_host::add_known_failure, lend(known[0].text()), lend(known[1].text()));
+    }
+  }
+
+ private:
+  struct Hook {
+    std::int32_t kind = 0;
+    Action action;
+    Place place = Place("", 0);
+  };
+
+  struct Guard {
+    std::int32_t kind;
+    std::string name;
+    std::string path;
+    std::string user_field;
+    std::string secret_field;
+    std::string scheme;
+    Hook authenticate;
+  };
+
+  void hook(std::int32_t kind, Action action, Place place) {
+    hooks_.push_back({kind, std::move(action), place});
+  }
+  void wrap(std::int32_t kind, Wrapper wrapper, Place place) {
+    hook(kind, [wrapper = std::move(wrapper)](Context& ctx) { wrapper(ctx, Next()); }, place);
+  }
+
+  static Value subject() { return detail::fetch(&runabout_host::subject); }
+
+  static runabout_status run(runabout_context context, void* data) {
+    const auto& called = *static_cast<const Hook*>(data);
+    return detail::enter(context, called.place, [&] { called.action(Context::current()); });
+  }
+
+  static Trail trail_from(const Value& value) {
+    Trail trail{value["mode"].text(), value["seed"].integer(), {}};
+    for (const Value& each : value["steps"]) {
+      trail.executions.push_back({each["label"].text(),
+                                  each["step"].text(),
+                                  each["run"].integer(),
+                                  {},
+                                  each["effect"].boolean(),
+                                  each["reason"].text()});
+      for (const Value& drawn : each["draws"]) trail.executions.back().draws.push_back(drawn.integer());
+    }
+    return trail;
+  }
+
+  std::string name_;
+  Place place_;
+  std::uint32_t flags_ = 0;
+  std::list<Step> steps_;
+  std::list<Invariant> invariants_;
+  std::list<Actor> actors_;
+  std::list<Guard> guards_;
+  std::list<Csrf> csrf_;
+  std::list<Hook> hooks_;
+  Value known_failures_;
+};
+
+}  // namespace runabout::inline sdk
