@@ -1,3 +1,6 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/plugins")
 
 runabout_add_plugin(scripted scripted/scripted.cpp)
+
+add_subdirectory(forum)
+add_subdirectory(plain-c)
