@@ -21,3 +21,4 @@ runabout_module(support LIBRARIES spdlog::spdlog nlohmann_json::nlohmann_json)
 runabout_module(trail USES support LIBRARIES ZLIB::ZLIB)
 
 add_subdirectory(database)
+add_subdirectory(report)

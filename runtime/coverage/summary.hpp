@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct StepCoverage {
   std::uint64_t effective = 0;
   std::map<std::string, std::uint64_t> no_effect;  ///< Executions by reason.
   std::map<int, std::uint64_t> statuses;           ///< Responses by HTTP status.
+
+  /// The least share of its executions that must take effect. 0 means at least one of them.
+  std::optional<double> required_share;
 };
 
 /// Whether one step was seen anywhere before another in a trail.
@@ -26,6 +30,7 @@ struct CoverageSummary {
   /// The steps that ran, in order of first execution, and the names of the rest in declared order.
   std::vector<StepCoverage> steps;
   std::vector<std::string> never_ran;
+  std::vector<std::string> required_never_ran;  ///< Those of `never_ran` that must take effect.
 
   /// `pairs[x][y]` is a `Pair` for "steps[x] before steps[y]". The diagonal is no pair, and holds a space.
   std::vector<std::string> pairs;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "coverage/summary.hpp"
@@ -16,7 +17,10 @@
 
 namespace runabout {
 
+/// From best to worst.
 enum class Status { passed, failed, error };
+
+std::string_view status_name(Status status);
 
 struct ReportedExecution {
   std::optional<std::string> label;
@@ -95,6 +99,9 @@ struct RunResult {
   /// The base of `--randomize` or the seed of `--explore`, which repeats the run.
   std::optional<std::int64_t> search_seed;
 
+  bool interrupted = false;  ///< A signal ended it early.
+
+  /// An error outranks a failure. An interrupted run that found nothing is an error.
   Status status() const;
 };
 
@@ -109,7 +116,10 @@ struct Result {
   Shard shard;
   int signal = 0;  ///< That interrupted the command, if any.
 
+  /// The worst of its runs and its own error. Never `passed` after a signal.
   Status status() const;
+
+  /// 128 + the signal, else the first error's blame, else 1 for a failure.
   int exit_code() const;
 };
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runabout {
+
+std::string to_base64(std::string_view bytes);
+
+/// Nothing if the text is not base64. Padding is optional.
+std::optional<std::string> from_base64(std::string_view text);
+
+}  // namespace runabout

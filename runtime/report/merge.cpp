@@ -1,0 +1,182 @@
+#include "report/merge.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "report/effects.hpp"
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+void append_new(std::vector<std::string>& to, const std::vector<std::string>& more) {
+  std::set<std::string> present(to.begin(), to.end());
+  std::ranges::copy_if(more, std::back_inserter(to),
+                       [&](const auto& text) { return present.insert(text).second; });
+}
+
+void add(StepCoverage& sum, const StepCoverage& more) {
+  sum.executions += more.executions;
+  sum.trails += more.trails;
+  sum.effective += more.effective;
+  for (const auto& [reason, count] : more.no_effect) sum.no_effect[reason] += count;
+  for (const auto& [status, count] : more.statuses) sum.statuses[status] += count;
+  sum.required_share = std::max(sum.required_share, more.required_share);
+}
+
+/// `index[i]` is where the step `i` of `more` stands in `sum`, whose steps are already complete.
+void unite_pairs(CoverageSummary& sum, const CoverageSummary& more, const std::vector<std::size_t>& index) {
+  sum.pairs.resize(sum.steps.size());
+  for (std::size_t x = 0; x < sum.pairs.size(); ++x) {
+    sum.pairs[x].resize(sum.steps.size(), static_cast<char>(Pair::unseen));
+    sum.pairs[x][x] = ' ';
+  }
+  for (std::size_t x = 0; x < more.pairs.size(); ++x) {
+    for (std::size_t y = 0; y < more.pairs.size(); ++y) {
+      char& cell = sum.pairs[index[x]][index[y]];
+      if (Pair{cell} == Pair::unseen) cell = more.pairs[x][y];
+    }
+  }
+}
+
+void add(CoverageSummary& sum, const CoverageSummary& more) {
+  sum.trails += more.trails;
+
+  std::map<std::string, std::size_t> position;
+  for (std::size_t i = 0; i < sum.steps.size(); ++i) position.emplace(sum.steps[i].name, i);
+  std::vector<std::size_t> index;
+  for (const StepCoverage& step : more.steps) {
+    const auto [entry, is_new] = position.emplace(step.name, sum.steps.size());
+    if (is_new) sum.steps.push_back({.name = step.name});
+    add(sum.steps[entry->second], step);
+    index.push_back(entry->second);
+  }
+  unite_pairs(sum, more, index);
+
+  for (const auto names : {&CoverageSummary::never_ran, &CoverageSummary::required_never_ran}) {
+    append_new(sum.*names, more.*names);
+    std::erase_if(sum.*names, [&](const std::string& name) { return position.contains(name); });
+  }
+
+  std::vector<std::uint64_t> united;
+  std::ranges::set_union(sum.orderings, more.orderings, std::back_inserter(united));
+  sum.orderings = std::move(united);
+}
+
+void fold(std::vector<ReportedFailure>& failures, ReportedFailure more) {
+  const auto same =
+      std::ranges::find_if(failures, [&](const auto& f) { return in_same_group(f.failure, more.failure); });
+  if (same == failures.end()) {
+    failures.push_back(std::move(more));
+    return;
+  }
+  const std::uint64_t occurrences = same->occurrences + more.occurrences;
+  if (more.trail.executions.size() < same->trail.executions.size()) *same = std::move(more);
+  same->occurrences = occurrences;
+}
+
+void add(RunResult& sum, RunResult more) {
+  if (!sum.error) sum.error = std::move(more.error);
+  sum.interrupted = sum.interrupted || more.interrupted;
+  sum.trail_count += more.trail_count;
+  sum.executions += more.executions;
+  sum.checks += more.checks;
+  sum.requests += more.requests;
+  sum.took += more.took;
+  if (more.trails) {
+    if (!sum.trails) sum.trails.emplace();
+    std::ranges::move(*more.trails, std::back_inserter(*sum.trails));
+  }
+  add(sum.coverage, more.coverage);
+  for (ReportedFailure& failure : more.failures) fold(sum.failures, std::move(failure));
+  for (const auto& [known, occurrences] : more.known_failures) {
+    auto same = std::ranges::find(sum.known_failures, known, &KnownFailureCount::known);
+    if (same == sum.known_failures.end()) same = sum.known_failures.insert(same, {known});
+    same->occurrences += occurrences;
+  }
+  append_new(sum.unmet_effects, more.unmet_effects);
+  append_new(sum.notes, more.notes);
+  if (!sum.search_seed) sum.search_seed = more.search_seed;
+  if (more.search_seed && more.search_seed != sum.search_seed) {
+    append_new(sum.notes, {fmt::format("Part of this run had the search seed {}.", *more.search_seed)});
+  }
+}
+
+/// Which shards of which runs have come in.
+class ShardLedger {
+ public:
+  void enter(const Result& result) {
+    if (result.shard.count == 1) return;
+    for (const RunResult& run : result.runs)
+      ++times_given_[{title(run), result.shard.count}][result.shard.index];
+    if (result.status() != Status::passed) stopped_.emplace(result.shard.count, result.shard.index);
+  }
+
+  bool came_in_shards(const RunResult& run) const {
+    const auto next = times_given_.lower_bound({title(run), 0});
+    return next != times_given_.end() && next->first.first == title(run);
+  }
+
+  std::optional<Problem> first_problem() const {
+    for (const auto& [set, times] : times_given_) {
+      const auto& [run, count] = set;
+      for (int index = 1; index <= count; ++index) {
+        const int given = times.contains(index) ? times.at(index) : 0;
+        // A shard that failed may have stopped before it came to this run.
+        if (given == 1 || (given == 0 && stopped_.contains({count, index}))) continue;
+        return Problem{
+            Blame::input, given == 0 ? "missing_shard" : "repeated_shard",
+            fmt::format(R"(shard {}/{} of "{}" is {}. Give the report of each of the {} shards once.)", index,
+                        count, run, given == 0 ? "missing" : "repeated", count)};
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::map<std::pair<std::string, int>, std::map<int, int>> times_given_;  ///< By run and count, then index.
+  std::set<std::pair<int, int>> stopped_;                                  ///< Count and index.
+};
+
+/// The verdicts that no single shard can give.
+void judge_whole(RunResult& run) {
+  if (run.executions == 0 && run.checks == 0) {
+    run.error = {{Blame::input, "nothing_ran",
+                  "no shard executed or checked anything. Run the journey without --shard to see why."}};
+  } else {
+    run.unmet_effects = unmet_effects(run.coverage);
+  }
+}
+
+}  // namespace
+
+Result merge(std::vector<Result> results) {
+  // So that the order of the files does not decide the order of steps, or which of two equal failures stays.
+  std::ranges::stable_sort(results, {},
+                           [](const Result& r) { return std::tie(r.shard.count, r.shard.index); });
+
+  Result whole;
+  ShardLedger shards;
+  for (Result& result : results) {
+    shards.enter(result);
+    if (!whole.error) whole.error = std::move(result.error);
+    if (whole.signal == 0) whole.signal = result.signal;
+    for (RunResult& run : result.runs) {
+      const auto same = std::ranges::find(whole.runs, run.journeys, &RunResult::journeys);
+      same == whole.runs.end() ? whole.runs.push_back(std::move(run)) : add(*same, std::move(run));
+    }
+  }
+  if (auto problem = shards.first_problem(); problem && !whole.error) whole.error = {std::move(*problem)};
+  if (whole.error || whole.signal != 0) return whole;
+
+  for (RunResult& run : whole.runs) {
+    if (shards.came_in_shards(run) && run.status() == Status::passed) judge_whole(run);
+  }
+  return whole;
+}
+
+}  // namespace runabout
