@@ -35,6 +35,10 @@ struct InvariantDeclaration {
 struct KnownFailure {
   std::string name;  ///< The invariant's, else the step's.
   std::string step;
+
+  bool covers(const std::string& failure_name, const std::string& failing_step) const {
+    return name == failure_name && (step.empty() || step == failing_step);
+  }
   bool operator==(const KnownFailure&) const = default;
 };
 
@@ -46,6 +50,8 @@ struct JourneyDeclaration {
   std::vector<KnownFailure> known_failures;
   bool require_effect = false;
   bool has_set_up = false;
+
+  std::vector<std::string> step_names() const;
 };
 
 /// Throws an input error for the first thing that makes the journey unplayable.

@@ -8,6 +8,9 @@ namespace runabout {
 struct Place {
   std::string file;
   int line = 0;
+
+  /// "FILE:LINE: " to start a message with, or nothing.
+  std::string prefix() const { return file.empty() ? "" : file + ":" + std::to_string(line) + ": "; }
   bool operator==(const Place&) const = default;
 };
 

@@ -1,0 +1,50 @@
+#include "support/interrupt.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <string_view>
+#include <thread>
+
+namespace runabout {
+namespace {
+
+volatile std::sig_atomic_t first_signal = 0;
+
+void on_signal(int number) {
+  if (first_signal == 0) {
+    first_signal = number;
+    return;
+  }
+  constexpr std::string_view plea = "\nstopping as soon as the data is back as it was found\n";
+  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, plea.data(), plea.size());
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
+  for (const int number : {SIGINT, SIGTERM, SIGQUIT}) ::sigaction(number, &action, nullptr);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);  // honours nohup
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // were it inherited as ignored, no child could be waited for
+}
+
+int interrupting_signal() { return first_signal; }
+
+void throw_if_interrupted() {
+  if (first_signal != 0) throw Interrupted();
+}
+
+void pause_for(Duration duration) {
+  for (const Instant end = now() + duration; now() < end;) {
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::min<Duration>(end - now(), std::chrono::milliseconds(20)));
+  }
+}
+
+}  // namespace runabout

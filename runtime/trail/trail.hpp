@@ -1,0 +1,121 @@
+// A plan says what to play, a trail is what was played, and an outcome is how that went.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/error.hpp"
+#include "support/exchange.hpp"
+#include "support/rows.hpp"
+#include "trail/failure.hpp"
+#include "trail/roster.hpp"
+
+namespace runabout {
+
+enum class Mode : std::uint8_t { canonical, shuffled, repeat_heavy, exhaustive, explored, replayed };
+
+std::string_view mode_name(Mode mode);
+
+struct PlannedExecution {
+  Move move = 0;
+  std::int64_t run = 1;
+  std::optional<std::vector<std::int64_t>> values;  ///< Forced on its first draws.
+  bool operator==(const PlannedExecution&) const = default;
+};
+
+enum class Purpose : std::uint8_t {
+  search,   ///< Counts as one of the run's trails.
+  probe,    ///< For shrinking or confirming.
+  witness,  ///< Also records requests, and the rows that its last execution changes.
+};
+
+struct Plan {
+  Mode mode = Mode::replayed;
+  std::int64_t seed = 0;
+  std::vector<PlannedExecution> executions;  ///< To replay; for an exhaustive trail, the order to walk.
+  Purpose purpose = Purpose::search;
+};
+
+enum class DrawKind : std::uint8_t { number, pick, length };
+
+struct Draw {
+  std::int64_t value = 0;
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+  DrawKind kind = DrawKind::number;
+  std::uint32_t covers = 0;  ///< How many draws the caption stands for, this one included.
+  std::string caption;
+
+  /// How far it is from the simplest value.
+  std::uint64_t offset() const { return static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(low); }
+  std::uint64_t span() const { return static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low); }
+  std::int64_t at(std::uint64_t distance) const {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + distance);
+  }
+};
+
+/// What an execution did to the databases, where they are watched.
+enum class Impact : std::uint8_t {
+  unknown,
+  none,
+  unrelated,  ///< It changed nothing that an invariant reads.
+  related,
+};
+
+struct Execution {
+  Move move = 0;
+  std::int64_t run = 1;
+  bool forced = false;       ///< Its values were given rather than drawn from its stream.
+  bool used_engine = false;  ///< It read its stream raw, so its values cannot be changed.
+  std::vector<Draw> draws;
+  std::string no_effect;  ///< Why it had none; empty if it took effect.
+  std::vector<int> statuses;
+  Impact impact = Impact::unknown;
+  std::uint64_t state = 0;          ///< A hash of what invariants read, afterwards; 0 if unknown.
+  std::vector<Exchange> exchanges;  ///< Only for a witness.
+
+  std::vector<std::int64_t> values() const;
+
+  /// The draws from number `first` on, for people: numbers, and what picks picked.
+  std::vector<std::string> shown(std::size_t first = 0) const;
+};
+
+struct Trail {
+  Mode mode = Mode::replayed;
+  std::int64_t seed = 0;
+  std::vector<Execution> executions;
+
+  /// Replays it, forcing just the values that were forced.
+  Plan as_played(Purpose purpose) const;
+};
+
+enum class Ending : std::uint8_t {
+  completed,
+  abandoned,  ///< An exhaustive order that turned out not to be viable.
+  cut,        ///< By the search's budget.
+  stopped,    ///< By a failure or an error.
+};
+
+/// What a failure suggests about the app.
+enum class AppTrouble : std::uint8_t { none, server_error, unresponsive };
+
+struct Outcome {
+  Trail trail;
+  Ending ending = Ending::stopped;
+  std::optional<Failure> failure;
+  std::optional<Problem> error;  ///< Beside a failure if the reset failed too.
+  bool shrinkable = true;
+  AppTrouble app_trouble = AppTrouble::none;
+  std::uint64_t checks = 0;
+  std::uint64_t requests = 0;
+  std::vector<KnownFailure> known_failures;  ///< Those met on the way.
+  std::vector<TableChanges> changes;         ///< Only for a witness.
+  std::string app_log;
+
+  bool fails_like(const Failure& other) const { return failure && fails_the_same_way(*failure, other); }
+};
+
+}  // namespace runabout
