@@ -22,3 +22,5 @@ runabout_module(trail USES support LIBRARIES ZLIB::ZLIB)
 
 add_subdirectory(database)
 add_subdirectory(report)
+
+runabout_module(search USES trail LIBRARIES Boost::headers)

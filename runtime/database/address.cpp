@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "database/engine.hpp"
-#include "database/percent.hpp"
 #include "support/error.hpp"
 #include "support/host.hpp"
+#include "support/percent.hpp"
 #include "support/text.hpp"
 
 namespace runabout {

@@ -19,10 +19,10 @@ class Walk final : public Chooser {
       if (position.eligible(move)) return position.next_run_of(move);
       if (position.roster.step(move).min == 0) continue;
       if (when_stuck_ == WhenStuck::complain) {
-        throw input_error("not_enabled",
-                          R"({}step "{}" is not enabled in declared order: {}. Declare the steps in an order that can be played, or make this one optional.)",
-                          position.roster.step(move).place.prefix(), position.roster.title(move),
-                          position.obstacle(move));
+        throw input_error(
+            "not_enabled",
+            R"({}step "{}" is not enabled in declared order: {}. Declare the steps in an order that can be played, or make this one optional.)",
+            position.roster.step(move).place.prefix(), position.roster.title(move), position.obstacle(move));
       }
       abandoned_ = true;
       break;
@@ -48,9 +48,10 @@ class Replay final : public Chooser {
     if (index == executions_.size()) return std::nullopt;
     const Move move = executions_[index].move;
     if (position.eligible(move)) return executions_[index];
-    throw input_error("not_viable",
-                      R"(the trail is stale: its step {}, "{}", is no longer reachable, since {}. Edit the trail, or search again for a new one.)",
-                      index + 1, position.roster.title(move), position.obstacle(move));
+    throw input_error(
+        "not_viable",
+        R"(the trail is stale: its step {}, "{}", is no longer reachable, since {}. Edit the trail, or search again for a new one.)",
+        index + 1, position.roster.title(move), position.obstacle(move));
   }
 
  private:

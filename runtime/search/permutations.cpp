@@ -11,7 +11,8 @@ bool Permutations::extend(Move first) {
   const auto is_placed = [&](Move move) -> bool { return placed_[move]; };
   for (Move move = first; move < roster_->size(); ++move) {
     if (placed_[move]) continue;
-    if (roster_->step(move).min > 0 && !std::ranges::all_of(roster_->prerequisites(move), is_placed)) continue;
+    if (roster_->step(move).min > 0 && !std::ranges::all_of(roster_->prerequisites(move), is_placed))
+      continue;
     placed_[move] = true;
     order_.push_back(move);
     return true;

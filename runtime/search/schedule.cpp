@@ -31,32 +31,37 @@ Schedule shuffles(const Roster& roster, std::optional<std::uint64_t> count, cons
   if (count) ++*count;
   return numbered(count, [names = roster.journey_names(), options, base](std::uint64_t index) {
     if (index == 0) return Plan{Mode::canonical, derived_seed(names, "0")};
-    return shuffled_plan(base ? seed_from(*base, index) : derived_seed(names, std::to_string(index)), options);
+    return shuffled_plan(base ? seed_from(*base, index) : derived_seed(names, std::to_string(index)),
+                         options);
   });
 }
 
 Schedule every_order(const Roster& roster, std::uint64_t limit) {
   if (roster.instances().size() > 1) {
-    throw input_error("usage", "--exhaustive plays one instance; drop --interleave, or use --shuffles or --explore");
+    throw input_error("usage",
+                      "--exhaustive plays one instance; drop --interleave, or use --shuffles or --explore");
   }
   std::uint64_t count = 0;
   for (Permutations counting(roster); counting.advance(); throw_if_interrupted()) {
     if (++count <= limit || roster.size() == 1) continue;
-    throw input_error("too_many_orderings",
-                      "the {} steps have more than {} valid orderings; raise the limit with --exhaustive=LIMIT, "
-                      "narrow them with `after`, or use --shuffles",
-                      roster.size(), limit);
+    throw input_error(
+        "too_many_orderings",
+        "the {} steps have more than {} valid orderings; raise the limit with --exhaustive=LIMIT, "
+        "narrow them with `after`, or use --shuffles",
+        roster.size(), limit);
   }
-  return numbered(count, [names = roster.journey_names(), orders = Permutations(roster)](std::uint64_t) mutable {
-    orders.advance();
-    Plan plan{Mode::exhaustive, derived_seed(names, orders.rank())};
-    for (const Move move : orders.order()) plan.executions.push_back({move});
-    return plan;
-  });
+  return numbered(count,
+                  [names = roster.journey_names(), orders = Permutations(roster)](std::uint64_t) mutable {
+                    orders.advance();
+                    Plan plan{Mode::exhaustive, derived_seed(names, orders.rank())};
+                    for (const Move move : orders.order()) plan.executions.push_back({move});
+                    return plan;
+                  });
 }
 
 Schedule exploration(std::int64_t seed) {
-  return numbered(std::nullopt, [seed](std::uint64_t index) { return Plan{Mode::explored, seed_from(seed, index)}; });
+  return numbered(std::nullopt,
+                  [seed](std::uint64_t index) { return Plan{Mode::explored, seed_from(seed, index)}; });
 }
 
 Schedule listed(std::vector<Plan> plans) {

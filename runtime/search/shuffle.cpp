@@ -55,7 +55,8 @@ class Shuffle final : public Chooser {
     }
     const std::int64_t shortest = std::max(owed_, options.min_length);
     if (shortest > longest) {
-      throw input_error("too_large", "a trail is limited to {} executions; lower the steps' min or --min-length", longest);
+      throw input_error("too_large",
+                        "a trail is limited to {} executions; lower the steps' min or --min-length", longest);
     }
     cap_ = std::max<std::int64_t>(100, 25 * shortest);
   }
@@ -68,12 +69,14 @@ class Shuffle final : public Chooser {
     if (shares_.total() == 0) {
       if (owed_ == 0) return std::nullopt;
       throw input_error("deadlock",
-                        "deadlock: no step can run, and these are still owed:{}\nMake them optional, or loosen their `after` and `when`.",
+                        "deadlock: no step can run, and these are still owed:{}\nMake them optional, or "
+                        "loosen their `after` and `when`.",
                         debts(position));
     }
     if (length == cap_) {
       throw input_error("runaway",
-                        "runaway: the trail has reached {} executions, and these are still owed:{}\nMake them optional or heavier, or give the repeatable steps a max.",
+                        "runaway: the trail has reached {} executions, and these are still owed:{}\nMake "
+                        "them optional or heavier, or give the repeatable steps a max.",
                         cap_, debts(position));
     }
     const Move move = shares_.reaching(order_.between(1, shares_.total()));
@@ -126,7 +129,8 @@ class Shuffle final : public Chooser {
 
 }  // namespace
 
-std::unique_ptr<Chooser> shuffle_chooser(const Roster& roster, std::int64_t seed, const ShuffleOptions& options) {
+std::unique_ptr<Chooser> shuffle_chooser(const Roster& roster, std::int64_t seed,
+                                         const ShuffleOptions& options) {
   return std::make_unique<Shuffle>(roster, seed, options);
 }
 

@@ -13,6 +13,7 @@ struct ShuffleOptions {
 };
 
 /// Throws an input error if the shares do not fit in 63 bits, or the trail in its limit.
-std::unique_ptr<Chooser> shuffle_chooser(const Roster& roster, std::int64_t seed, const ShuffleOptions& options);
+std::unique_ptr<Chooser> shuffle_chooser(const Roster& roster, std::int64_t seed,
+                                         const ShuffleOptions& options);
 
 }  // namespace runabout

@@ -19,8 +19,8 @@
 namespace runabout {
 namespace {
 
-/// Forks into the process group `group`, or a new one if that is 0. Gives 0 in the child, whose signals are all
-/// blocked, so that none reaches a handler of the parent's.
+/// Forks into the process group `group`, or a new one if that is 0. Gives 0 in the child, whose signals are
+/// all blocked, so that none reaches a handler of the parent's.
 pid_t fork_into(pid_t group) {
   std::fflush(nullptr);
   sigset_t all;
@@ -65,7 +65,8 @@ pid_t start_watcher() {
   ::dup2(output, STDERR_FILENO);
   ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
   ::close_range(3, ~0U, 0);
-  for (const Field& variable : command.environment) ::setenv(variable.name.c_str(), variable.value.c_str(), 1);
+  for (const Field& variable : command.environment)
+    ::setenv(variable.name.c_str(), variable.value.c_str(), 1);
   if (command.folder.empty() || ::chdir(command.folder.c_str()) == 0) {
     ::execl("/bin/sh", "sh", "-c", command.line.c_str(), nullptr);
   }
@@ -118,7 +119,8 @@ std::optional<ExitStatus> Child::wait(Duration patience) {
     siginfo_t info{};
     ::waitid(P_PID, process_, &info, WEXITED | WNOHANG | WNOWAIT);
     if (info.si_pid != 0) {
-      status_ = info.si_code == CLD_EXITED ? ExitStatus{.code = info.si_status} : ExitStatus{.signal = info.si_status};
+      status_ = info.si_code == CLD_EXITED ? ExitStatus{.code = info.si_status}
+                                           : ExitStatus{.signal = info.si_status};
     } else if (now() >= deadline) {
       break;
     } else {

@@ -8,7 +8,8 @@ namespace runabout {
 /// No `std::exception`, so that it passes the handlers for errors.
 struct Interrupted {};
 
-/// Catches SIGINT, SIGTERM, SIGHUP and SIGQUIT from now on, and makes a failed write an error rather than a signal.
+/// Catches SIGINT, SIGTERM, SIGHUP and SIGQUIT from now on, and makes a failed write an error rather than a
+/// signal.
 void catch_interrupts();
 
 /// The first of those signals that came, or 0.

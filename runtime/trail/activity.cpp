@@ -6,9 +6,15 @@
 namespace runabout {
 
 std::string_view phase_name(Phase phase) {
-  static constexpr std::array names{"the runner's own work", "the plugin's declarations", "the set-up",
-                                    "a `when` condition",    "a step",                    "an invariant",
-                                    "a teardown",            "an around_trail hook",      "a hook between trails"};
+  static constexpr std::array names{"the runner's own work",
+                                    "the plugin's declarations",
+                                    "the set-up",
+                                    "a `when` condition",
+                                    "a step",
+                                    "an invariant",
+                                    "a teardown",
+                                    "an around_trail hook",
+                                    "a hook between trails"};
   return names.at(static_cast<std::size_t>(phase));
 }
 

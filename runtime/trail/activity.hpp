@@ -33,8 +33,8 @@ struct Activity {
 /// "a step", "the set-up" and so on.
 std::string_view phase_name(Phase phase);
 
-/// Fills in who failed, and where in `trail`. A failing condition's step is added to the trail, so that a replay
-/// asks it again.
+/// Fills in who failed, and where in `trail`. A failing condition's step is added to the trail, so that a
+/// replay asks it again.
 void blame(const Activity& activity, const Roster& roster, Trail& trail, Failure& failure);
 
 }  // namespace runabout

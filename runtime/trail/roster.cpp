@@ -19,7 +19,8 @@ std::string column_name(std::size_t index) {
 Roster::Roster(const std::vector<const JourneyDeclaration*>& journeys) {
   for (const JourneyDeclaration* journey : journeys) {
     if (journeys.size() > limits::instances || size() + journey->steps.size() > limits::moves) {
-      throw input_error("too_large", "an interleaving is limited to {} instances and {} steps in all; name fewer",
+      throw input_error("too_large",
+                        "an interleaving is limited to {} instances and {} steps in all; name fewer",
                         limits::instances, limits::moves);
     }
     const std::size_t instance = instances_.size();
@@ -54,7 +55,8 @@ std::optional<Move> Roster::find(std::size_t instance, const std::string& step) 
 
 bool Counts::allows(Move move) const {
   return counts_[move] < roster_->step(move).max &&
-         std::ranges::all_of(roster_->prerequisites(move), [&](Move earlier) { return counts_[earlier] > 0; });
+         std::ranges::all_of(
+             roster_->prerequisites(move), [&](Move earlier) { return counts_[earlier] > 0; });
 }
 
 }  // namespace runabout

@@ -34,7 +34,8 @@ std::int64_t derived_seed(const std::vector<std::string>& journeys, std::string_
 
 Stream Stream::for_order(std::int64_t seed) { return Stream(crc32(std::to_string(seed) + "|__picker__")); }
 
-Stream Stream::for_execution(std::int64_t seed, std::string_view label, std::string_view step, std::int64_t run) {
+Stream Stream::for_execution(std::int64_t seed, std::string_view label, std::string_view step,
+                             std::int64_t run) {
   fmt::memory_buffer key;
   fmt::format_to(fmt::appender(key), FMT_COMPILE("{}|{}|{}|{}"), seed, label, step, run);
   return Stream(crc32({key.data(), key.size()}));
@@ -61,7 +62,8 @@ std::uint32_t Stream::next() {
   seeded_ = std::max(seeded_, needed);
 
   const std::uint32_t joined = (state_[i] & 0x80000000U) | (state_[position_] & 0x7FFFFFFFU);
-  std::uint32_t x = state_[i] = state_[(i + shift) % size] ^ (joined >> 1) ^ ((joined & 1U) ? 0x9908B0DFU : 0U);
+  std::uint32_t x = state_[i] =
+      state_[(i + shift) % size] ^ (joined >> 1) ^ ((joined & 1U) ? 0x9908B0DFU : 0U);
   x ^= x >> 11;
   x ^= (x << 7) & 0x9D2C5680U;
   x ^= (x << 15) & 0xEFC60000U;
@@ -74,9 +76,9 @@ std::int64_t Stream::between(std::int64_t low, std::int64_t high) {
     const std::uint64_t low_half = next();
     return low_half | (std::uint64_t{next()} << 32);
   };
-  const std::uint64_t offset = span >> 32 == 0
-                                   ? offset_within(static_cast<std::uint32_t>(span), [this] { return next(); })
-                                   : offset_within(span, two_words);
+  const std::uint64_t offset =
+      span >> 32 == 0 ? offset_within(static_cast<std::uint32_t>(span), [this] { return next(); })
+                      : offset_within(span, two_words);
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + offset);
 }
 

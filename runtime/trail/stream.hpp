@@ -20,7 +20,8 @@ class Stream {
   explicit Stream(std::uint32_t seed) { state_[0] = seed; }
 
   static Stream for_order(std::int64_t seed);
-  static Stream for_execution(std::int64_t seed, std::string_view label, std::string_view step, std::int64_t run);
+  static Stream for_execution(std::int64_t seed, std::string_view label, std::string_view step,
+                              std::int64_t run);
   static Stream for_baseline(std::int64_t seed, std::string_view label);
   static Stream for_teardown(std::int64_t seed, std::string_view label);
 

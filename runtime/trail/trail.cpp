@@ -6,7 +6,8 @@
 namespace runabout {
 
 std::string_view mode_name(Mode mode) {
-  static constexpr std::array names{"canonical", "shuffled", "repeat-heavy", "exhaustive", "explored", "replayed"};
+  static constexpr std::array names{"canonical",  "shuffled", "repeat-heavy",
+                                    "exhaustive", "explored", "replayed"};
   return names.at(static_cast<std::size_t>(mode));
 }
 

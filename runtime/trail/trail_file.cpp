@@ -36,10 +36,12 @@ void check_format(const Value& root) {
   const Value* format = root.find("format");
   if (!format) return;
   const auto* number = format->as<std::int64_t>();
-  if (!number || *number < 1) throw input_error("bad_trail", "/format must be 1, but is {}", display(*format));
+  if (!number || *number < 1)
+    throw input_error("bad_trail", "/format must be 1, but is {}", display(*format));
   if (*number > format_version) {
-    throw input_error("bad_trail", "it has format {}, which is newer than this runabout's {}; upgrade runabout",
-                      *number, format_version);
+    throw input_error("bad_trail",
+                      "it has format {}, which is newer than this runabout's {}; upgrade runabout", *number,
+                      format_version);
   }
 }
 
@@ -58,7 +60,9 @@ TrailFile trail_file_from(const Value& root) {
                  texts_at(root, "parameters")};
   if (const std::string kind = text_at(root, "kind"); !kind.empty()) {
     const std::optional<FailureKind> known = failure_kind_named(kind);
-    if (!known) throw input_error("bad_trail", "/kind must be invariant, step, crash or timeout, but is {}", display(kind));
+    if (!known)
+      throw input_error("bad_trail", "/kind must be invariant, step, crash or timeout, but is {}",
+                        display(kind));
     file.failure = Failure{*known, text_at(root, "name"), text_at(root, "step")};
   }
   return file;
@@ -77,11 +81,13 @@ std::size_t instance_labelled(const Roster& roster, const std::optional<std::str
   const auto found = std::ranges::find(instances, label.value_or(""), &Roster::Instance::label);
   if (found != instances.end()) return found - instances.begin();
   if (instances.size() == 1) {
-    throw input_error("not_viable",
-                      R"(the trail names the unknown instance "{}", but one journey is playing; add --interleave NAME,NAME)",
-                      *label);
+    throw input_error(
+        "not_viable",
+        R"(the trail names the unknown instance "{}", but one journey is playing; add --interleave NAME,NAME)",
+        *label);
   }
-  throw input_error("not_viable", "the trail names the unknown instance {}; this run has A to {}, by --interleave",
+  throw input_error("not_viable",
+                    "the trail names the unknown instance {}; this run has A to {}, by --interleave",
                     label ? display(*label) : "null", instances.back().label);
 }
 
@@ -127,7 +133,8 @@ Artifact artifact_of(const Plan& plan, const Roster& roster) {
   Artifact artifact{.seed = plan.seed};
   for (const auto& [move, run, values] : plan.executions) {
     const std::string& label = roster.label(move);
-    artifact.steps.push_back({label.empty() ? std::nullopt : std::optional(label), roster.step(move).name, run, values});
+    artifact.steps.push_back(
+        {label.empty() ? std::nullopt : std::optional(label), roster.step(move).name, run, values});
   }
   return artifact;
 }

@@ -1,4 +1,5 @@
-// A saved trail: an artifact, and what is needed to play it again. It never holds a command, a URL or a secret.
+// A saved trail: an artifact, and what is needed to play it again. It never holds a command, a URL or a
+// secret.
 #pragma once
 
 #include <optional>

@@ -1,14 +1,7 @@
 // A SQLite file is claimed by a lock on a file in its sidecar folder.
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-
 #include "database/errors.hpp"
 #include "database/sqlite/connection.hpp"
-#include "database/sqlite/sidecar.hpp"
+#include "support/sidecar.hpp"
 
 namespace runabout {
 namespace {
@@ -18,15 +11,9 @@ namespace fs = std::filesystem;
 class SqliteClaim final : public Claim {
  public:
   explicit SqliteClaim(DatabaseAddress address)
-      : address_(std::move(address)), sidecar_(sidecar_of(address_.database)) {
-    while (!lock()) {
-    }
-  }
-
-  ~SqliteClaim() override {
-    ::unlink(lock_file().c_str());
-    remove_sidecar_if_empty(sidecar_);
-  }
+      : address_(std::move(address)),
+        sidecar_(sidecar_of(address_.database)),
+        lock_(sidecar_, in_use(address_)) {}
 
   DatabaseAddress clone(int index) override {
     const Path folder = sidecar_ / fmt::format("job-{}", index);
@@ -47,23 +34,9 @@ class SqliteClaim final : public Claim {
   }
 
  private:
-  Path lock_file() const { return sidecar_ / "lock"; }
-
-  /// False if a run that was just ending removed the file, so that a lock on it would keep nobody out.
-  bool lock() {
-    make_sidecar(sidecar_);
-    lock_ = Descriptor(::open(lock_file().c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-    if (!lock_ && errno == ENOENT && !fs::is_symlink(sidecar_) && !fs::is_symlink(lock_file())) return false;
-    struct stat status{};
-    if (!lock_ || ::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 || ::fstat(lock_.get(), &status) != 0) {
-      throw errno == EWOULDBLOCK ? in_use(address_) : system_error("lock " + lock_file().string());
-    }
-    return status.st_nlink > 0;
-  }
-
   DatabaseAddress address_;
   Path sidecar_;
-  Descriptor lock_;
+  SidecarLock lock_;
 };
 
 }  // namespace

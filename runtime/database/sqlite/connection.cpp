@@ -9,7 +9,7 @@
 
 #include "database/cells.hpp"
 #include "database/errors.hpp"
-#include "database/percent.hpp"
+#include "support/percent.hpp"
 #include "support/text.hpp"
 
 namespace runabout {

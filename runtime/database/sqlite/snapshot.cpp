@@ -6,7 +6,7 @@
 #include "database/changes.hpp"
 #include "database/errors.hpp"
 #include "database/sqlite/rows_in_memory.hpp"
-#include "database/sqlite/sidecar.hpp"
+#include "support/sidecar.hpp"
 #include "support/text.hpp"
 
 namespace runabout {

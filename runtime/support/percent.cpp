@@ -1,4 +1,4 @@
-#include "database/percent.hpp"
+#include "support/percent.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-// Percent-encoding, for the parts of database URLs.
+// Percent-encoding, for the parts of URLs.
 #pragma once
 
 #include <optional>
