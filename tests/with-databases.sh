@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Runs a command beside private PostgreSQL and MariaDB servers, and stops them however it ends.
+# RUNABOUT_TEST_POSTGRES and RUNABOUT_TEST_MYSQL hold the URL of an administrator of each.
+set -euo pipefail
+
+if (($# == 0)); then
+  echo "usage: $0 COMMAND [ARGUMENT...]" >&2
+  exit 2
+fi
+
+postgres_bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
+password=$(od -An -N12 -tx1 /dev/urandom | tr -d ' ')
+folder=$(mktemp -d "${TMPDIR:-/tmp}/runabout-servers-XXXXXX")
+servers=()
+
+stop_servers() {
+  trap '' HUP INT TERM
+  # The data is thrown away, so neither needs an orderly shutdown. PostgreSQL must still end its children.
+  [[ -z ${servers[0]:-} ]] || kill -QUIT "${servers[0]}" 2>/dev/null || true
+  [[ -z ${servers[1]:-} ]] || kill -KILL "${servers[1]}" 2>/dev/null || true
+  wait "${servers[@]}" 2>/dev/null || true
+  rm -rf "$folder"
+}
+trap stop_servers EXIT
+trap 'exit 129' HUP
+trap 'exit 130' INT
+trap 'exit 143' TERM
+
+# Neither server runs as root. Sessions of their own keep Ctrl-C from stopping them under the command.
+as_server=(setsid setpriv)
+if ((EUID == 0)); then
+  chown nobody "$folder"
+  as_server+=(--reuid nobody --regid nogroup --clear-groups)
+fi
+as_server+=(--pdeathsig QUIT env -C "$folder" "PATH=$PATH:/usr/sbin")
+
+fail() {
+  echo "$0: $1 did not start:" >&2
+  cat "$folder/$1.log" >&2
+  exit 3
+}
+
+# Below the range from which the system hands out ports, so that no client takes it meanwhile.
+free_port() {
+  local port
+  while port=$((10000 + SRANDOM % 20000)); do
+    (: <>"/dev/tcp/127.0.0.1/$port") 2>/dev/null || break
+  done
+  echo "$port"
+}
+
+# await NAME PROCESS PROBE...
+await() {
+  local name=$1 process=$2 deadline=$((SECONDS + 60))
+  shift 2
+  until "$@" >/dev/null 2>&1; do
+    if ((SECONDS > deadline)) || ! kill -0 "$process" 2>/dev/null; then fail "$name"; fi
+    sleep 0.05
+  done
+}
+
+postgres_port=$(free_port)
+echo "$password" >"$folder/password"
+cat >"$folder/init.sql" <<SQL
+CREATE USER admin@'%' IDENTIFIED BY '$password';
+GRANT ALL ON *.* TO admin@'%' WITH GRANT OPTION;
+SQL
+chown --reference "$folder" "$folder/password" "$folder/init.sql"
+
+"${as_server[@]}" "$postgres_bin/initdb" --pgdata postgres --username admin --pwfile password --auth md5 \
+  --encoding UTF8 --locale C.UTF-8 --no-sync >"$folder/postgres.log" 2>&1 || fail postgres
+"${as_server[@]}" "$postgres_bin/postgres" -D postgres -h 127.0.0.1 -p "$postgres_port" -k '' -c fsync=off \
+  -c full_page_writes=off -c password_encryption=md5 -c max_connections=200 >>"$folder/postgres.log" 2>&1 &
+servers+=($!)
+
+mariadb_options=(
+  --no-defaults "--datadir=$folder/mariadb" "--tmpdir=$folder" --skip-name-resolve --character-set-server=utf8mb4
+  --innodb-flush-log-at-trx-commit=0 --innodb-flush-method=nosync --innodb-doublewrite=0 --debug-no-sync
+)
+"${as_server[@]}" mariadb-install-db "${mariadb_options[@]}" --skip-test-db >"$folder/mariadb.log" 2>&1 ||
+  fail mariadb
+await postgres "${servers[0]}" "$postgres_bin/pg_isready" -h 127.0.0.1 -p "$postgres_port" -U admin -d postgres
+
+mariadb_port=$(free_port)
+"${as_server[@]}" mariadbd "${mariadb_options[@]}" --bind-address=127.0.0.1 "--port=$mariadb_port" \
+  "--socket=$folder/mariadb.sock" "--init-file=$folder/init.sql" >>"$folder/mariadb.log" 2>&1 &
+servers+=($!)
+await mariadb "${servers[1]}" env "MYSQL_PWD=$password" mariadb --no-defaults -h 127.0.0.1 -P "$mariadb_port" \
+  -u admin -e 'SELECT 1'
+
+export RUNABOUT_TEST_POSTGRES=postgres://admin:$password@127.0.0.1:$postgres_port/postgres
+export RUNABOUT_TEST_MYSQL=mysql://admin:$password@127.0.0.1:$mariadb_port/mysql
+"$@"
