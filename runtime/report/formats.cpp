@@ -7,6 +7,8 @@ namespace runabout {
 std::span<const Format> formats() {
   static constexpr std::array all{
       Format{"json", "Write the whole result as JSON, which `runabout report` reads", json_report},
+      Format{"junit", "Write JUnit XML for a CI system", junit_report},
+      Format{"har", "Write the requests of each shrunk trail as an HTTP Archive", har_report},
   };
   return all;
 }

@@ -6,8 +6,8 @@
 #include <functional>
 
 #include "report/effects.hpp"
+#include "report/http_syntax.hpp"
 #include "report/pairs.hpp"
-#include "report/url.hpp"
 #include "support/text.hpp"
 
 namespace runabout {

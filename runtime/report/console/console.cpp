@@ -157,7 +157,7 @@ void show_coverage(Screen& screen, const CoverageSummary& coverage) {
   }
   if (unseen > unseen_pairs_shown) {
     screen.line(
-        {{fmt::format("    ... and {} more, which --html shows", unseen - unseen_pairs_shown), Ink::faint}});
+        {{fmt::format("    ... and {} more, which --json lists", unseen - unseen_pairs_shown), Ink::faint}});
   }
 }
 

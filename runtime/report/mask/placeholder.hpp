@@ -1,0 +1,24 @@
+// What stands where a secret stood: {{SECRET_NAME}}. Inside the braces is the name of an environment
+// variable.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runabout {
+
+/// "SECRET_ANA_API_KEY" for "ana api-key".
+std::string secret_variable(std::string_view description);
+
+std::string placeholder(std::string_view variable);
+
+struct Piece {
+  std::string_view text;  ///< Literal, or the name of a variable.
+  bool is_variable = false;
+};
+
+/// A masked text cut at its placeholders. No piece is empty.
+std::vector<Piece> pieces_of(std::string_view text);
+
+}  // namespace runabout
