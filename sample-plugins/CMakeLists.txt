@@ -4,3 +4,5 @@ runabout_add_plugin(scripted scripted/scripted.cpp)
 
 add_subdirectory(forum)
 add_subdirectory(plain-c)
+add_subdirectory(gitea)
+add_subdirectory(redmine)

@@ -1,0 +1,1 @@
+runabout_add_plugin(redmine journey.cpp)
