@@ -2,3 +2,4 @@ add_custom_target(tests)
 add_custom_target(benchmarks)
 
 add_subdirectory(unit)
+add_subdirectory(bench)

@@ -5,4 +5,4 @@ foreach(part core sqlite3 postgresql mysql)
 endforeach()
 pkg_check_modules(database_clients REQUIRED IMPORTED_TARGET sqlite3>=3.37 libpq libmariadb)
 
-runabout_module(database USES support LIBRARIES ${soci_libraries} PkgConfig::database_clients)
+runabout_module(database USES support LIBRARIES Boost::headers ${soci_libraries} PkgConfig::database_clients)

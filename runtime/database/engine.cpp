@@ -8,11 +8,11 @@
 
 namespace runabout {
 
-extern const Driver sqlite_driver;
+extern const Driver sqlite_driver, postgres_driver, mysql_driver;
 
 namespace {
 
-constexpr std::array drivers{&sqlite_driver};
+constexpr std::array drivers{&sqlite_driver, &postgres_driver, &mysql_driver};
 
 EngineConnection& engine_of(Connection& connection) { return dynamic_cast<EngineConnection&>(connection); }
 
@@ -83,7 +83,7 @@ std::unique_ptr<Snapshot> take_snapshot(Connection& connection, SnapshotKind kin
   constexpr std::string_view action = "take a snapshot of";
   EngineConnection& engine = outside_transaction(connection, action);
   return explaining_failure(engine, action, [&] {
-    engine.remove_traps();
+    engine.clean_up();
     return engine.take_snapshot(kind);
   });
 }
@@ -97,7 +97,7 @@ void discard_snapshot(Connection& connection, SnapshotKind kind) {
   constexpr std::string_view action = "discard the snapshot of";
   EngineConnection& engine = outside_transaction(connection, action);
   explaining_failure(engine, action, [&] {
-    engine.remove_traps();
+    engine.clean_up();
     engine.discard_snapshot(kind);
   });
 }
@@ -107,7 +107,7 @@ std::unique_ptr<WriteTrap> trap_write(Connection& connection, std::string_view t
   constexpr std::string_view action = "prepare a race on";
   EngineConnection& engine = outside_transaction(connection, action);
   return explaining_failure(engine, action, [&] {
-    engine.remove_traps();
+    engine.clean_up();
     return engine.trap_write(engine.tables_named({std::string(table)}).front(), nth, patience);
   });
 }

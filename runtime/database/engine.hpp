@@ -19,10 +19,8 @@ inline constexpr std::int64_t snapshot_format = 1;
 /// Starts the name of everything that a trap puts in a database.
 inline constexpr std::string_view trap_prefix = "runabout_race";
 
+/// For the connections that a claim makes.
 inline constexpr std::chrono::seconds clone_lock_timeout{10};
-
-inline constexpr std::array snapshot_kinds{SnapshotKind::found, SnapshotKind::baseline,
-                                           SnapshotKind::before_step};
 
 std::string_view name_of(SnapshotKind kind);
 
@@ -54,8 +52,8 @@ class EngineConnection : public Connection {
 
   virtual std::unique_ptr<WriteTrap> trap_write(const Table& table, std::int64_t nth, Duration patience) = 0;
 
-  /// Removes whatever any trap installed, be it of a process that was killed.
-  virtual void remove_traps() = 0;
+  /// Undoes what a trap or a half-finished restore did to the schema, even in a process that was killed.
+  virtual void clean_up() = 0;
 
  private:
   DatabaseAddress address_;

@@ -12,6 +12,13 @@ Error unreachable(const DatabaseAddress& address, std::string_view cause) {
   return environment_error("database_unreachable", "cannot use {}: {}", address.display(), trim(cause));
 }
 
+Error unsupported_schema(const DatabaseAddress& address, const std::vector<std::string>& obstacles) {
+  return environment_error("unsupported_schema",
+                           "a snapshot could not restore {} exactly, because of {}. Change that in the test "
+                           "database, or choose another reset, such as --truncate TABLE",
+                           address.display(), join(obstacles, "; "));
+}
+
 Error in_use(const DatabaseAddress& address) {
   return environment_error(
       "database_in_use",

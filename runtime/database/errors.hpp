@@ -16,6 +16,7 @@ class LockTimeout : public SqlError {
 SqlError bad_sql(const std::string& message);
 SqlError sql_failed(const std::string& message);
 Error unreachable(const DatabaseAddress& address, std::string_view cause);
+Error unsupported_schema(const DatabaseAddress& address, const std::vector<std::string>& obstacles);
 Error in_use(const DatabaseAddress& address);
 
 /// Refuses what no engine can take: a NUL in the statement, or a list or an object as a value.

@@ -15,7 +15,8 @@ enum class SnapshotKind {
   before_step,  ///< For showing what a step changed.
 };
 
-/// Uses the connection it was made with, which must outlive it. Destroying the object keeps what is saved.
+/// Works through a connection of its own, so it sees only what is committed, and no session setting of a
+/// journey's can disturb it. It must not cross a fork. Destroying the object keeps what is saved.
 class Snapshot {
  public:
   virtual ~Snapshot() = default;
@@ -25,7 +26,8 @@ class Snapshot {
   /// times out, and "schema_changed" when the schema differs and the engine cannot put it back.
   virtual void restore() = 0;
 
-  /// Whether any committed row differs from the snapshot. Cheap if nothing was written since `restore`.
+  /// Whether any committed row or id counter differs; true if the schema does. Cheap if nothing was written
+  /// since `restore`.
   virtual bool rows_differ() = 0;
 
   /// Whether tables, columns or other definitions differ. Cheap enough to ask after every step.

@@ -12,7 +12,7 @@ class TriggerTrap : public WriteTrap {
     if (std::exchange(removed_, true)) return;
     explaining_failure(owner_, "end a race on", [&] {
       release();
-      owner_.remove_traps();
+      owner_.clean_up();
     });
   }
 

@@ -45,7 +45,7 @@ class SqliteConnection final : public EngineConnection {
   std::unique_ptr<Snapshot> open_snapshot(SnapshotKind kind) override;
   void discard_snapshot(SnapshotKind kind) override;
   std::unique_ptr<WriteTrap> trap_write(const Table& table, std::int64_t nth, Duration patience) override;
-  void remove_traps() override;
+  void clean_up() override;
 
   /// Absolute, with links resolved.
   Path path() const;

@@ -78,7 +78,7 @@ std::unique_ptr<WriteTrap> SqliteConnection::trap_write(const Table& table, std:
   return std::make_unique<SqliteTrap>(*this, table, nth, patience);
 }
 
-void SqliteConnection::remove_traps() {
+void SqliteConnection::clean_up() {
   const Rows found = query("SELECT type, name FROM sqlite_schema WHERE name GLOB ? || '*' ORDER BY type DESC",
                            Row{std::string(trap_prefix)});
   if (found.rows.empty()) return;

@@ -1,0 +1,225 @@
+// A MySQL snapshot is a shadow of each table and a manifest, in the database's `Store`.
+#include <algorithm>
+
+#include "database/errors.hpp"
+#include "database/mysql/triggers.hpp"
+#include "support/percent.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+/// SHOW CREATE TABLE puts the counter among the options, on the line that closes the list of columns.
+std::string without_counter(std::string create) {
+  const std::size_t start = create.find(" AUTO_INCREMENT=", create.find("\n) ENGINE="));
+  if (start != std::string::npos) create.erase(start, create.find(' ', start + 1) - start);
+  return create;
+}
+
+class MysqlSnapshot final : public ShadowSnapshot {
+ public:
+  MysqlSnapshot(const MysqlConnection& origin, Manifest manifest)
+      : ShadowSnapshot(MysqlConnection::restorer(origin.address(), origin.lock_timeout()),
+                       std::move(manifest)) {}
+
+  void take(SnapshotKind kind) {
+    if (const auto found = obstacles(server()); !found.empty())
+      throw unsupported_schema(server().address(), found);
+    manifest_.definitions = read_definitions();
+    try {
+      fill_shadows(store().new_shadow_prefix(kind));
+      for (const std::string& sequence : sequences_) settle_sequence(server(), sequence);
+      manifest_.counters = read_counters();
+      store().write(name_of(kind), manifest_.encode());
+    } catch (const SqlError&) {
+      server().roll_back();
+      store().sweep();
+      throw;
+    }
+    store().sweep();
+  }
+
+ private:
+  MysqlConnection& server() { return static_cast<MysqlConnection&>(connection()); }
+
+  Store& store() {
+    if (!store_) store_ = Store::find_or_create(server());
+    return *store_;
+  }
+
+  void fill_shadows(const std::string& prefix) {
+    std::vector<ShadowedTable> shadows = tables();
+    for (ShadowedTable& table : shadows) {
+      table.live = store().table(prefix + std::to_string(manifest_.shadows.size()));
+      manifest_.shadows[table.quoted] = table.live;
+      server().query(fmt::format("CREATE TABLE {} LIKE {}", table.live, table.quoted));
+    }
+    // At this level each copy locks what it read, so together they show one moment.
+    server().query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; BEGIN");
+    for (const ShadowedTable& table : shadows) server().query(copy_rows(table, table.quoted, table.live));
+    server().query("COMMIT");
+    manifest_.signatures = read_signatures(shadows);
+  }
+
+  Named read_definitions() override {
+    Named all;
+    triggers_.clear();
+    sequences_.clear();
+    for (Definition& definition : definitions(server())) {
+      all[lower_case(definition.kind) + " " + definition.name] =
+          percent_encode(without_counter(definition.create), " `(),");
+      if (definition.kind == "SEQUENCE") sequences_.push_back(definition.name);
+      if (definition.kind == "TRIGGER") triggers_.push_back(std::move(definition));
+    }
+    return all;
+  }
+
+  Named read_counters() override {
+    Named counters = auto_increments(server());
+    for (const std::string& sequence : sequences_) {
+      counters[sequence] = plain_text(
+          only_cell(server().query("SELECT next_not_cached_value FROM " + server().quote(sequence))));
+    }
+    return counters;
+  }
+
+  std::vector<ShadowedTable> read_tables() override {
+    innodb_tables_ = innodb_tables(server());
+    return shadowed_tables(server());
+  }
+
+  /// What all other connections to the server have done.
+  Activity others() {
+    if (const Activity all = server().activity("GLOBAL"); all != all_) {
+      const Activity own = server().activity("SESSION");
+      others_ = {all.writes - own.writes, all.definitions - own.definitions};
+      all_ = all;
+    }
+    return others_;
+  }
+
+  bool untouched() override { return clean_at_ && others() == clean_at_; }
+
+  bool definitions_moved() override {
+    const std::int64_t count = others().definitions;
+    return std::exchange(definitions_seen_, count) != count;
+  }
+
+  void put_back() override {
+    clean_at_.reset();
+    // Read before the wait, so that every write has either ended by then or will show in a later reading.
+    const Activity before = others_;
+    wait_for_writers();
+    if (const auto dirty = dirty_tables(read_signatures(tables())); !dirty.empty()) restore_rows(dirty);
+    for (const auto& [name, count] : read_counters()) {
+      const std::string& saved = manifest_.counters.at(name);
+      if (count == saved) continue;
+      if (std::ranges::count(sequences_, name) > 0) {
+        restart_sequence(server(), name, saved);
+      } else {
+        restart_auto_increment(server(), name, saved);
+      }
+    }
+    clean_at_ = before;
+  }
+
+  /// InnoDB heeds LOCK TABLES only outside autocommit.
+  void wait_for_writers() {
+    std::vector<std::string> locks;
+    for (const ShadowedTable& table : tables()) locks.push_back(table.quoted + " READ");
+    if (locks.empty()) return;
+    constexpr std::string_view let_go = "UNLOCK TABLES; SET autocommit = 1";
+    try {
+      server().query(fmt::format("SET autocommit = 0; LOCK TABLES {}; {}", join(locks, ", "), let_go));
+    } catch (const SqlError&) {
+      server().query(let_go);
+      throw;
+    }
+  }
+
+  void restore_rows(const std::vector<ShadowedTable>& dirty) {
+    std::vector<Definition> in_the_way;
+    std::ranges::copy_if(triggers_, std::back_inserter(in_the_way), [&](const Definition& trigger) {
+      return std::ranges::count(dirty, trigger.table, &Table::name) > 0;
+    });
+    std::string script = "BEGIN;";
+    for (const ShadowedTable& table : dirty) script += keeps_key_order(table) ? repair(table) : refill(table);
+    script += "COMMIT";
+    if (in_the_way.empty()) {
+      server().query(script);
+      return;
+    }
+    try {
+      set_triggers_aside(server(), store(), in_the_way);
+      server().query(script);
+    } catch (const SqlError&) {
+      server().roll_back();
+      reinstate_triggers(server(), store());
+      throw;
+    }
+    reinstate_triggers(server(), store());
+  }
+
+  bool keeps_key_order(const Table& table) const {
+    return !table.key.empty() && std::ranges::count(innodb_tables_, table.name) > 0;
+  }
+
+  std::string refill(const ShadowedTable& table) const {
+    return fmt::format("DELETE FROM {}; {};", table.quoted, copy_rows(table, shadow_of(table), table.quoted));
+  }
+
+  /// Deletes the rows that are new or differ, then inserts those that are missing.
+  std::string repair(const ShadowedTable& table) {
+    std::vector<std::string> same_row;
+    std::vector<std::string> saved_cells;
+    for (const std::string& column : table.key)
+      same_row.push_back(fmt::format("s.{0} = t.{0}", server().quote(column)));
+    const std::string same_key = join(same_row, " AND ");
+    for (const std::string& column : table.writable) {
+      // Equal by value, which tells FLOATs apart, and by bytes, which no collation blurs.
+      same_row.push_back(fmt::format("s.{0} <=> t.{0} AND cast(s.{0} AS binary) <=> cast(t.{0} AS binary)",
+                                     server().quote(column)));
+      saved_cells.push_back("s." + server().quote(column));
+    }
+    return fmt::format(
+        "DELETE t FROM {live} t LEFT JOIN {shadow} s ON {same_row} WHERE s.{key} IS NULL;"
+        "INSERT INTO {live} ({columns}) SELECT {cells} FROM {shadow} s LEFT JOIN {live} t ON {same_key} "
+        "WHERE t.{key} IS NULL;",
+        fmt::arg("live", table.quoted), fmt::arg("shadow", shadow_of(table)),
+        fmt::arg("same_row", join(same_row, " AND ")), fmt::arg("same_key", same_key),
+        fmt::arg("key", server().quote(table.key.front())), fmt::arg("columns", table.insert_cells),
+        fmt::arg("cells", join(saved_cells, ", ")));
+  }
+
+  std::optional<Store> store_;
+  std::vector<Definition> triggers_;
+  std::vector<std::string> sequences_;
+  std::vector<std::string> innodb_tables_;
+  std::optional<Activity> all_;  ///< The server's totals when `others_` was worked out.
+  Activity others_;
+  std::optional<Activity> clean_at_;  ///< `others` as of our last restore.
+  std::optional<std::int64_t> definitions_seen_;
+};
+
+}  // namespace
+
+std::unique_ptr<Snapshot> MysqlConnection::take_snapshot(SnapshotKind kind) {
+  auto snapshot = std::make_unique<MysqlSnapshot>(*this, Manifest{});
+  snapshot->take(kind);
+  return snapshot;
+}
+
+std::unique_ptr<Snapshot> MysqlConnection::open_snapshot(SnapshotKind kind) {
+  auto store = Store::find(*this);
+  const auto manifest = store ? store->read(name_of(kind)) : std::nullopt;
+  return manifest ? std::make_unique<MysqlSnapshot>(*this, Manifest::decode(*manifest)) : nullptr;
+}
+
+void MysqlConnection::discard_snapshot(SnapshotKind kind) {
+  if (auto store = Store::find(*this)) {
+    store->erase(name_of(kind));
+    store->sweep();
+  }
+}
+
+}  // namespace runabout

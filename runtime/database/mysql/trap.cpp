@@ -1,0 +1,107 @@
+// Triggers make the write of the chosen row wait for a named lock that we hold.
+#include <algorithm>
+
+#include "database/cells.hpp"
+#include "database/mysql/triggers.hpp"
+#include "database/trigger_trap.hpp"
+
+namespace runabout {
+namespace {
+
+class MysqlTrap final : public TriggerTrap {
+ public:
+  MysqlTrap(MysqlConnection& connection, const Table& table, std::int64_t nth)
+      : TriggerTrap(connection),
+        connection_(connection),
+        gate_(fmt::format("'{}_gate_{}'", trap_prefix, connection.id())),
+        caught_(fmt::format("'{}_caught_{}'", trap_prefix, connection.id())) {
+    // An id counter numbers the writes: it ignores rollbacks and makes nobody wait. What a trigger does to
+    // last_insert_id() ends with it.
+    std::string script = fmt::format(
+        "DO get_lock({}, 0); CREATE TABLE {} (ticket bigint AUTO_INCREMENT PRIMARY KEY) ENGINE = InnoDB",
+        gate_, trap_prefix);
+    for (const char* event : {"insert", "update", "delete"}) {
+      script += fmt::format(R"(;
+          CREATE TRIGGER {prefix}_{event} BEFORE {event} ON {table} FOR EACH ROW
+          IF connection_id() <> {us} THEN
+            INSERT INTO {prefix} VALUES (NULL);
+            IF last_insert_id() = @@auto_increment_offset + ({nth} - 1) * @@auto_increment_increment THEN
+              DO get_lock({caught}, 0), get_lock({gate}, 86400), release_lock({gate}), release_lock({caught});
+            END IF;
+          END IF)",
+                            fmt::arg("prefix", trap_prefix), fmt::arg("event", event),
+                            fmt::arg("table", table.quoted), fmt::arg("us", connection.id()),
+                            fmt::arg("nth", nth), fmt::arg("caught", caught_), fmt::arg("gate", gate_));
+    }
+    try {
+      connection.query(script);
+    } catch (const SqlError&) {
+      remove_quietly();
+      throw;
+    }
+  }
+
+  ~MysqlTrap() override { remove_quietly(); }
+
+  bool holding() override { return !released_ && !caught_writer().is_null(); }
+
+  /// Without the PROCESS privilege, waits for row locks show only as a count for the whole server. One of
+  /// those is ours if a statement on this database also stays unfinished for several polls.
+  bool competitor_blocked() override {
+    constexpr int telling_polls = 5;
+    const Rows running = connection_.query(
+        "SELECT id, info, state = 'User lock' OR state LIKE 'Waiting for%lock' FROM "
+        "information_schema.processlist "
+        "WHERE db = database() AND info IS NOT NULL AND id NOT IN (connection_id(), ?) ORDER BY id",
+        Row{caught_writer()});
+    const bool waits = std::ranges::any_of(running.rows, [](const Row& row) { return row[2] == Value(1); }) ||
+                       (!running.rows.empty() && row_lock_waits());
+    polls_waiting_ = waits && running.rows == last_running_ ? polls_waiting_ + 1 : 0;
+    last_running_ = running.rows;
+    return polls_waiting_ >= telling_polls;
+  }
+
+  void release() override {
+    if (!std::exchange(released_, true)) connection_.query("DO release_lock(" + gate_ + ")");
+  }
+
+ private:
+  Value caught_writer() { return only_cell(connection_.query("SELECT is_used_lock(" + caught_ + ")")); }
+
+  bool row_lock_waits() {
+    return plain_text(connection_.query("SHOW GLOBAL STATUS LIKE 'Innodb_row_lock_current_waits'")
+                          .rows.at(0)
+                          .at(1)) != "0";
+  }
+
+  MysqlConnection& connection_;
+  std::string gate_;    ///< The name of a lock, as a literal.
+  std::string caught_;  ///< Likewise; the caught writer holds it.
+  std::vector<Row> last_running_;
+  int polls_waiting_ = 0;
+  bool released_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<WriteTrap> MysqlConnection::trap_write(const Table& table, std::int64_t nth, Duration) {
+  return std::make_unique<MysqlTrap>(*this, table, nth);
+}
+
+void MysqlConnection::clean_up() {
+  // The table is made first and dropped last, so without it there are no triggers.
+  const Rows tickets =
+      query("SELECT 1 FROM information_schema.tables WHERE table_schema = database() AND table_name = ?",
+            Row{std::string(trap_prefix)});
+  if (!tickets.rows.empty()) {
+    query(
+        fmt::format("DROP TRIGGER IF EXISTS {0}_insert; DROP TRIGGER IF EXISTS {0}_update; DROP TRIGGER IF "
+                    "EXISTS {0}_delete; DROP TABLE {0}",
+                    trap_prefix));
+  }
+  if (auto store = Store::find(*this); store && triggers_are_aside(*store)) {
+    reinstate_triggers(*restorer(address(), lock_timeout()), *store);
+  }
+}
+
+}  // namespace runabout

@@ -1,0 +1,151 @@
+#include <limits>
+
+#include "fixture.hpp"
+
+namespace runabout {
+namespace {
+
+class ConnectionTest : public DatabaseTest {};
+TEST_ON_EVERY_ENGINE(ConnectionTest);
+
+TEST_P(ConnectionTest, KeepsValuesExact) {
+  app_runs(fmt::format("CREATE TABLE t (i bigint, r double precision, s text, b $BLOB, d {}, n integer)",
+                       per_engine("text", "decimal(30, 10)", "decimal(30, 10)")));
+  const std::vector<Row> rows{
+      {std::numeric_limits<std::int64_t>::min(), 0.1 + 0.2, "it's \\ :a ? 🧾" + std::string(300, 'x'),
+       Blob{std::string("\0\xff\\x", 4) + std::string(70000, '\0')}, "12345678901234567890.0123456789",
+       Value()},
+      {std::numeric_limits<std::int64_t>::max(), 1e308, "", Blob{}, "-0.0000000001", 0}};
+  for (const Row& row : rows)
+    EXPECT_EQ(runner->query(dialect("INSERT INTO t VALUES (?, ?, ?, ?, ?, ?)"), row).affected, 1);
+
+  const Rows prepared = runner->query("SELECT * FROM t ORDER BY i");
+  EXPECT_THAT(prepared.columns, ElementsAre("i", "r", "s", "b", "d", "n"));
+  EXPECT_EQ(prepared.rows, rows);
+  EXPECT_EQ(prepared.affected, 0);
+  EXPECT_EQ(runner->query("SELECT 1; SELECT * FROM t ORDER BY i;").rows, rows);
+}
+
+TEST_P(ConnectionTest, SendsSqlAsWritten) {
+  EXPECT_EQ(only_cell(runner->query("/* it's a:b */ SELECT '12:30'")), Value("12:30"));
+  EXPECT_EQ(only_cell(runner->query(dialect("SELECT 1 = ?"), Row{1})), per_engine<Value>(1, true, 1));
+  EXPECT_TRUE(runner->query(" ").rows.empty());
+}
+
+TEST_P(ConnectionTest, TellsBadSqlFromRefusedData) {
+  app_runs("CREATE TABLE t (id integer PRIMARY KEY); INSERT INTO t VALUES (1)");
+  const auto error = [&](std::string_view sql, const Row& values = {}) {
+    return error_of([&] { runner->query(dialect(sql), values); });
+  };
+  EXPECT_THAT(error("SELEKT 1"), StartsWith("bad_sql"));
+  EXPECT_THAT(error("SELECT nope FROM t"), AllOf(StartsWith("bad_sql"), HasSubstr("nope")));
+  EXPECT_THAT(error("SELECT id FROM t WHERE id = ?"), HasSubstr("1 placeholder but was given 0 values"));
+  EXPECT_THAT(error("SELECT id FROM t WHERE id = ?", {1, 2}), StartsWith("bad_sql"));
+  EXPECT_THAT(error("SELECT id FROM t WHERE id = ?", Row{Value(List{})}), StartsWith("bad_sql"));
+  EXPECT_THAT(error("DELETE FROM t WHERE id = ?; SELECT 1", {1}), StartsWith("bad_sql"));
+  EXPECT_THAT(error(std::string_view("SELECT 1\0", 9)), StartsWith("bad_sql"));
+  EXPECT_THAT(error("INSERT INTO t VALUES (?)", {1}), StartsWith("sql_failed"));
+  EXPECT_THAT(error("SELECT 1; INSERT INTO t VALUES (1); SELECT 2"), StartsWith("sql_failed"));
+  EXPECT_EQ(only_cell(runner->query("SELECT count(*) FROM t")), Value(1));
+}
+
+TEST_P(ConnectionTest, PreparedStatementsFollowTheSchemaAndOutnumberTheCache) {
+  app_runs("CREATE TABLE t (a integer); INSERT INTO t VALUES (1)");
+  runner->query("SELECT * FROM t");
+  app_runs("ALTER TABLE t ADD b integer DEFAULT 2");
+  EXPECT_THAT(runner->query("SELECT * FROM t").rows, ElementsAre(Row{1, 2}));
+  for (int n = 0; n < 1100; ++n) ASSERT_EQ(only_cell(runner->query(fmt::format("SELECT {}", n))), Value(n));
+}
+
+TEST_P(ConnectionTest, ListsOnlyTheAppsTables) {
+  app_runs(
+      R"(CREATE TABLE "b c" (x integer, y integer, z integer, PRIMARY KEY (y, x)); CREATE TABLE a (id $ID);
+              CREATE VIEW v AS SELECT * FROM a)");
+  take_snapshot(*runner, SnapshotKind::found);
+  const std::vector<Table> tables = runner->tables();
+  ASSERT_EQ(tables.size(), 2);
+  EXPECT_EQ(tables[1].name, "b c");
+  EXPECT_THAT(tables[1].columns, ElementsAre("x", "y", "z"));
+  EXPECT_THAT(tables[1].key, ElementsAre("y", "x"));
+  EXPECT_EQ(runner->query("SELECT * FROM " + tables[1].quoted).columns, tables[1].columns);
+}
+
+TEST_P(ConnectionTest, TheWriteMarkMovesWithEveryCommit) {
+  app_runs(fmt::format("CREATE TABLE t (n integer); CREATE TABLE u (n integer) {}",
+                       per_engine("", "", "ENGINE = MyISAM")));
+  const auto moves = [&](Connection& writer, std::string_view sql) {
+    const auto before = runner->write_mark();
+    writer.query(sql);
+    return before.has_value() && runner->write_mark() != before;
+  };
+  EXPECT_TRUE(moves(*app, "INSERT INTO t VALUES (1)"));
+  EXPECT_TRUE(moves(*runner, "UPDATE t SET n = 2"));
+  EXPECT_TRUE(moves(*app, "INSERT INTO u VALUES (1)"));
+  EXPECT_TRUE(moves(*app, "DELETE FROM u"));
+  app_runs("BEGIN; DELETE FROM t");
+  EXPECT_TRUE(moves(*app, "COMMIT"));
+  // A server's mark also moves for whoever else uses the server.
+  if (GetParam() == Engine::sqlite) {
+    EXPECT_FALSE(moves(*app, "SELECT * FROM t"));
+  }
+  runner->begin();
+  EXPECT_EQ(runner->write_mark(), std::nullopt);
+}
+
+TEST_P(ConnectionTest, NoticesWhatEndsItsTransaction) {
+  app_runs("CREATE TABLE t (n integer)");
+  const auto survives = [&](std::string_view sql) {
+    runner->begin();
+    runner->query(sql);
+    const bool open = runner->still_in_transaction();
+    runner->roll_back();
+    return open;
+  };
+  EXPECT_TRUE(survives("INSERT INTO t VALUES (1); SAVEPOINT s; ROLLBACK TO SAVEPOINT s"));
+  EXPECT_EQ(app_reads("SELECT count(*) FROM t"), Value(0));
+  EXPECT_FALSE(survives("COMMIT"));
+  EXPECT_FALSE(survives("COMMIT; BEGIN"));
+  EXPECT_FALSE(survives(per_engine("ROLLBACK; BEGIN", "ROLLBACK AND CHAIN", "BEGIN")));
+  EXPECT_EQ(survives("CREATE TABLE u (n integer)"), GetParam() != Engine::mysql);
+}
+
+TEST_P(ConnectionTest, TruncatesOnlyTheNamedTables) {
+  create_shop();
+  const Value notes = app_reads("SELECT count(*) FROM audit");
+  std::vector<std::string> names{"orders", "people"};
+  if (GetParam() == Engine::postgres) {
+    EXPECT_THAT(error_of([&] { runner->truncate(names); }),
+                AllOf(StartsWith("reset_failed"), HasSubstr("events")));
+    names.insert(names.end(), {"events", "remarks"});
+  }
+  runner->truncate(names);
+  EXPECT_EQ(app_reads("SELECT count(*) FROM orders"), Value(0));
+  EXPECT_EQ(app_reads("SELECT count(*) FROM audit"), notes);
+  EXPECT_EQ(app_reads("INSERT INTO people (name) VALUES ('first'); SELECT max(id) FROM people"), Value(1));
+  EXPECT_THAT(error_of([&] { runner->truncate({"order"}); }), HasSubstr("Did you mean \"orders\""));
+}
+
+TEST_P(ConnectionTest, NeverCreatesADatabaseOrShowsAPassword) {
+  const auto before = database->neighbours();
+  DatabaseAddress missing = database->address();
+  missing.database += "x";
+  EXPECT_THAT(
+      error_of([&] { connect(missing, 1s); }),
+      AllOf(StartsWith("database_unreachable"), Not(HasSubstr("ss/word")), Not(HasSubstr("ss%2Fword"))));
+  EXPECT_EQ(database->neighbours(), before);
+}
+
+class ServerConnectionTest : public DatabaseTest {};
+TEST_ON(ServerConnectionTest, Engine::postgres, Engine::mysql);
+
+TEST_P(ServerConnectionTest, ALostConnectionIsNoSqlError) {
+  const std::string id = plain_text(
+      only_cell(runner->query(per_engine("", "SELECT pg_backend_pid()", "SELECT connection_id()"))));
+  app_runs(GetParam() == Engine::postgres ? "SELECT pg_terminate_backend(" + id + ", 10000)" : "KILL " + id);
+  for (const char* sql : {"SELECT 1", "SELECT 1", "BEGIN"}) {
+    EXPECT_THAT(error_of([&] { runner->query(sql); }), StartsWith("database_unreachable"));
+  }
+}
+
+}  // namespace
+}  // namespace runabout
