@@ -97,7 +97,10 @@ class Writer {
   template <typename Key>
   void write(const std::map<Key, std::uint64_t>& counts) {
     enclose("{}", [&] {
-      for (const auto& [name, count] : counts) (*this)(fmt::to_string(name), count);
+      for (const auto& [name, count] : counts) {
+        start_item();
+        out_ += fmt::format("{}:{}", to_json(fmt::to_string(name)), count);
+      }
     });
   }
 
@@ -163,9 +166,10 @@ class Writer {
     out_ += brackets.back();
   }
 
+  /// One of our own, which needs no escaping.
   void key(std::string_view name) {
     start_item();
-    write(name);
+    out_.append("\"").append(name).append("\"");
     out_ += level_ <= indented_levels ? ": " : ":";
   }
 

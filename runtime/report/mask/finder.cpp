@@ -55,7 +55,7 @@ bool is_word(std::string_view text) {
 }
 
 bool is_name_character(unsigned char c) {
-  return std::isalnum(c) || c == '_' || c == '-' || c == '[' || c == ']';
+  return std::isalnum(c) || c == '_' || c == '-' || c == '[' || c == ']' || c == '%';
 }
 
 void add(Findings& found, std::string_view name, std::string_view written, Encoding encoding) {
@@ -113,6 +113,12 @@ void add_contents(Findings& found, std::string_view name, std::string_view text)
     if ((text.front() == ']' || text.front() == '}') && --depth == 0) return;
     text.remove_prefix(1);
   }
+}
+
+bool may_assign(std::string_view rest) {
+  if (opens_quote(rest)) rest.remove_prefix(1);
+  skip(rest, " \t");
+  return rest.starts_with(':') || rest.starts_with('=');
 }
 
 /// Whatever `rest`, the text after a secret's name, assigns to that name. Returns the text after it.
@@ -207,8 +213,9 @@ std::vector<Finding> find_secrets(std::string_view text) {
       rest = {token.end(), rest.end()};
     } else if (name == "Bearer" && take(rest, " ")) {
       if (!is_word(leading_token(rest))) add(found, "token", leading_token(rest), Encoding::none);
-    } else if (rest.substr(0, 24).find_first_of(":=") != std::string_view::npos) {
-      if (name.size() <= longest_name && hint_of(name) != Hint::none) rest = add_assigned(found, name, rest);
+    } else if (name.size() <= longest_name && may_assign(rest)) {
+      const std::string decoded = decode(name, Encoding::percent);
+      if (hint_of(decoded) != Hint::none) rest = add_assigned(found, decoded, rest);
     }
   }
   return found;

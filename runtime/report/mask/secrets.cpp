@@ -19,6 +19,9 @@ namespace {
 /// A shorter secret is masked only where a name gives it away.
 constexpr std::size_t shortest_watched = 4;
 
+/// Past this, a value that a name gave away is a document rather than a key, and too slow to search for.
+constexpr std::size_t longest_watched = 8192;
+
 /// A shorter secret is masked only as a whole word.
 constexpr std::size_t shortest_unmistakable = 8;
 
@@ -30,10 +33,9 @@ std::size_t first_two_bytes(std::string_view text) {
 /// Calls `visit(layer, position)` for the text and for what it decodes to, two encodings deep, as with JSON
 /// in an HTML attribute. `position` turns an offset in the layer into one in the text.
 void for_each_layer(std::string_view text, const auto& visit) {
-  constexpr std::array encodings{Encoding::percent, Encoding::form, Encoding::backslash, Encoding::html};
+  constexpr std::array encodings{Encoding::percent, Encoding::backslash, Encoding::html};
   const auto for_each_decoding = [&](std::string_view layer, const auto& use) {
     for (const Encoding encoding : encodings) {
-      if (encoding == Encoding::form && layer.find('+') == std::string_view::npos) continue;
       if (const auto decoded = decode_with_positions(layer, encoding)) use(*decoded);
     }
   };
@@ -46,8 +48,10 @@ void for_each_layer(std::string_view text, const auto& visit) {
   });
 }
 
-/// Hexadecimal, and base64 at each of the three offsets that the secret can have in a longer text.
-std::vector<std::string> binary_spellings(const std::string& secret) {
+/// The secret, and what decoding a text does not undo: a plus for a space, hexadecimal, and base64 at each of
+/// the three offsets that it can have in a longer text.
+std::vector<std::string> spellings_of(const std::string& secret) {
+  if (secret.size() < shortest_watched) return {};
   const std::span bytes(reinterpret_cast<const unsigned char*>(secret.data()), secret.size());
   std::vector<std::string> spellings{fmt::format("{:02x}", fmt::join(bytes, "")),
                                      fmt::format("{:02X}", fmt::join(bytes, "")), to_base64(secret)};
@@ -58,6 +62,7 @@ std::vector<std::string> binary_spellings(const std::string& secret) {
   }
   std::erase_if(spellings,
                 [](const std::string& spelling) { return spelling.size() < shortest_unmistakable; });
+  spellings.insert(spellings.end(), {secret, replace_all(secret, " ", "+")});
   return spellings;
 }
 
@@ -172,13 +177,11 @@ std::size_t Secrets::enter(const Finding& finding, std::string_view actor) {
   if (secret == variables_.size()) variables_.emplace_back();
   if (!finding.name.empty()) name(secret, fmt::format("{} {}", actor, finding.name));
 
-  for (const std::string& spelling : {finding.value, written}) {
-    by_spelling_.emplace(spelling, secret);
-    if (!finding.is_doubtful) watch_for(spelling, secret);
-  }
-  if (!finding.is_doubtful && finding.value.size() >= shortest_watched) {
-    for (const std::string& spelling : binary_spellings(finding.value)) watch_for(spelling, secret);
-  }
+  by_spelling_.emplace(finding.value, secret);
+  by_spelling_.emplace(written, secret);
+  if (finding.is_doubtful || (written.size() > longest_watched && !finding.name.empty())) return secret;
+  watch_for(written, secret);
+  for (const std::string& spelling : spellings_of(finding.value)) watch_for(spelling, secret);
   return secret;
 }
 

@@ -1,0 +1,84 @@
+# The app's text stands in single quotes, whatever it holds, and not every script uses every function.
+# shellcheck shell=bash disable=SC1003,SC1112,SC2016,SC2317
+set -u
+export LC_ALL=C
+work=$(mktemp -d) || exit 2
+trap 'rm -rf "$work"' EXIT
+
+stop() {
+  printf '%s\n' "$1" >&2
+  exit 2
+}
+
+need() {
+  local name missing=''
+  for name; do
+    [[ ${!name:-} ]] || missing+=" $name"
+  done
+  [[ ! $missing ]] || stop "The report masks secrets. Set these in the environment:$missing"
+}
+
+say() {
+  printf '\n%s\n' "$1"
+}
+
+# send NUMBER CURL_ARGUMENT...
+send() {
+  local to=$work/$1
+  shift
+  : >"$to.body"
+  curl --disable --silent --show-error --globoff --noproxy '*' --compressed --max-time 60 \
+    --dump-header "$to.headers" --output "$to.body" --write-out '%{http_code}' "$@" >"$to.status"
+  echo $? >"$to.exit"
+}
+
+# show NUMBER REQUEST STATUS_THEN
+show() {
+  local status
+  case $(<"$work/$1.exit") in
+  6 | 7) stop "Nothing answers at $BASE_URL. Start the app, or set BASE_URL." ;;
+  esac
+  status=$(<"$work/$1.status")
+  [[ $status == "$3" ]] || status+=" (it was $3 when the failure was found)"
+  printf '%s -> %s\n' "$2" "$status"
+  head -c "${BODY_BYTES:-2000}" "$work/$1.body" | tr -d '\000-\010\013-\037\177' | awk '{ print "  | " $0 }'
+}
+
+# capture VARIABLE FILE BEFORE WHICH AFTER DECODER: takes what follows the WHICHth BEFORE in a response.
+capture() {
+  local offset=0 text=''
+  [[ ! $3 ]] || offset=$(grep -aboF -e "$3" "$work/$2" | sed -n "$4s/:.*//p")
+  [[ ! $offset ]] || text=$(tail -c "+$((offset + ${#3} + 1))" "$work/$2" | head -n 1 | head -c 16384 | tr -d '\r')
+  [[ ! $5 ]] || text=${text%%"$5"*}
+  [[ $text ]] || stop "Response ${2%.*} no longer holds $1 after: $3"
+  printf -v "$1" %s "$("$6" "$text")"
+}
+
+from_url() {
+  local text=${1//\\/\\\\}
+  printf %b "${text//%/\\x}"
+}
+
+from_json() {
+  printf %b "${1//\\\//\/}"
+}
+
+from_html() {
+  sed -E 's/&(#0*43|#[xX]2[bB]|plus);/+/g; s/&(#0*47|#[xX]2[fF]|sol);/\//g; s/&(#0*61|#[xX]3[dD]|equals);/=/g; s/&amp;/\&/g' <<<"$1"
+}
+
+to_url() {
+  local i c
+  for ((i = 0; i < ${#1}; i++)); do
+    c=${1:i:1}
+    if [[ $c == [A-Za-z0-9._~-] ]]; then printf %s "$c"; else printf %%%02X $(($(printf %d "'$c") & 255)); fi
+  done
+}
+
+to_json() {
+  local i c
+  for ((i = 0; i < ${#1}; i++)); do
+    c=${1:i:1}
+    if [[ $c == [\\\"[:cntrl:]] ]]; then printf '\\u%04x' "'$c"; else printf %s "$c"; fi
+  done
+}

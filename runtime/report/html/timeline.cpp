@@ -1,0 +1,114 @@
+// A failure or an error as the timeline of its trail.
+
+#include "report/html/sections.hpp"
+#include "report/http_syntax.hpp"
+#include "report/printable.hpp"
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+constexpr std::size_t longest_body = 20'000;
+
+std::string shown_body(std::string_view body) {
+  if (!is_text(body)) return fmt::format("({}, not text)", counted(body.size(), "byte"));
+  const std::string cut = body.size() > longest_body ? fmt::format("\n({} bytes in all)", body.size()) : "";
+  return abbreviate(body, longest_body) + cut;
+}
+
+Html http_message(std::string_view first_line, const Fields& headers, std::string_view body) {
+  Html lines;
+  for (const auto& [name, value] : headers) lines += html("<span class=faint>{}:</span> {}\n", name, value);
+  return html("<pre><b>{}</b>\n{}\n{}</pre>", first_line, lines, body);
+}
+
+Html exchange_details(const Exchange& exchange, bool open) {
+  const auto& [actor, request, response, took, overlaps] = exchange;
+  std::string sent = shown_body(request.body);
+  for (const Part& part : request.parts) {
+    sent += fmt::format("{}{}: {}\n", part.name, part.filename.empty() ? "" : " (" + part.filename + ')',
+                        shown_body(part.content));
+  }
+  const std::string status = response.status == 0 ? "no response" : std::to_string(response.status);
+  return html(
+      R"(<details{}><summary><code><b>{}</b> {}</code> <span class="tag status{}">{}</span> <span class=faint>{}{}{}</span></summary>)"
+      "<div class=exchange>{}{}</div></details>\n",
+      open ? " open" : "", request.method, abbreviate(target_of(request.url), 100), response.status / 100,
+      status, actor.empty() ? "" : "as " + actor + ", ", display(took),
+      overlaps ? ", overlapping the one above" : "",
+      http_message(request.method + ' ' + request.url, request.headers, sent),
+      http_message(status, response.headers, shown_body(response.body)));
+}
+
+Html changed_row(const RowChange& change) {
+  const Row& row = change.after.empty() ? change.before : change.after;
+  Html cells;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const bool differs = !change.before.empty() && change.before[i] != row[i];
+    cells += differs ? html("<td><del>{}</del> <ins>{}</ins>", display(change.before[i]), display(row[i]))
+                     : html("<td>{}", display(row[i]));
+  }
+  return html("<tr><td><span class=\"tag {0}\">{0}</span>{1}\n", change_verb(change), cells);
+}
+
+Html changed_rows(const TableChanges& table) {
+  Html rows;
+  for (const std::string& column : table.columns) rows += html("<th>{}", column);
+  for (const RowChange& change : table.rows) rows += changed_row(change);
+  Html section = html(
+      "<h4>Changed rows of <code>{}</code></h4><div class=scroll><table class=rows><tr><th>{}</table></div>",
+      table_title(table), rows);
+  if (table.omitted > 0) section += html("<p class=faint>and {}</p>", counted(table.omitted, "more row"));
+  return section;
+}
+
+/// `evidence` goes under the failing step, or after the last if none is to blame.
+Html timeline(const ReportedTrail& trail, std::optional<std::size_t> failing, const Html& evidence) {
+  Html items;
+  for (std::size_t i = 0; i < trail.executions.size(); ++i) {
+    const ReportedExecution& execution = trail.executions[i];
+    const bool failed = failing == i;
+    items += html("<li{}><b>{}</b> <code class=draws>{}</code>", failed ? " class=failing" : "",
+                  step_title(execution), drawn_values(execution));
+    if (!execution.no_effect.empty())
+      items += html(R"( <span class="tag idle">no effect: {}</span>)", execution.no_effect);
+    for (const Exchange& exchange : execution.exchanges)
+      items += exchange_details(exchange, failed && &exchange == &execution.exchanges.back());
+    if (failed) items += evidence;
+    items += html("</li>\n");
+  }
+  return html("<ol class=timeline>{}</ol>{}", items,
+              failing && *failing < trail.executions.size() ? Html() : evidence);
+}
+
+Html block(std::string_view heading, std::string_view kind, std::string_view text) {
+  return text.empty() ? Html() : html("<h4>{}</h4><pre class={}>{}</pre>", heading, kind, text);
+}
+
+}  // namespace
+
+Html failure_section(const ReportedFailure& reported, std::string_view id) {
+  const Failure& failure = reported.failure;
+  Html evidence;
+  for (const TableChanges& table : reported.changes) evidence += changed_rows(table);
+  evidence += block("The end of the app's log", "log", reported.app_log);
+  return html(
+      "<article class=failure id={}><h3>{}</h3><p class=faint><code>{}</code></p><p "
+      "class=faint>{}</p>{}{}{}{}</article>\n",
+      id, headline(failure), display(failure.place), join(history(reported), " "),
+      failure.message.empty() ? Html() : html("<pre class=message>{}</pre>", failure.message),
+      timeline(reported.trail, failure.position, evidence),
+      block("Replay it", "command", reported.replay_command),
+      block("Replay the full trail", "command", reported.full_replay_command));
+}
+
+Html error_section(const ReportedError& error) {
+  const Html trail = error.trail ? html("<h4>In the {}</h4>{}", trail_title(*error.trail),
+                                        timeline(*error.trail, std::nullopt, {}))
+                                 : Html();
+  return html("<article class=failure><h3>error: {}</h3><pre class=message>{}</pre>{}</article>\n",
+              error.problem.code, error.problem.message, trail);
+}
+
+}  // namespace runabout
