@@ -13,7 +13,8 @@ class Claim {
  public:
   virtual ~Claim() = default;
 
-  /// Makes copy number `index` with the same schema, rows and counters.
+  /// Makes copy number `index` with the same schema, rows and counters, and no snapshots. On PostgreSQL,
+  /// nothing else may be connected to the database, not even a `Connection` or `Snapshot` of ours.
   virtual DatabaseAddress clone(int index) = 0;
 
   /// Removes every clone with its snapshots, those of killed runs too.

@@ -49,7 +49,8 @@ class Connection {
   virtual std::vector<Table> tables() = 0;
 
   /// A cheap mark: two equal marks from one connection prove that no write was committed in between, by this
-  /// connection or another. Unequal marks prove nothing. Empty where the engine cannot tell.
+  /// connection or another. Unequal marks prove nothing. Empty where the engine cannot tell, and while
+  /// this connection is in a transaction.
   virtual std::optional<std::uint64_t> write_mark() = 0;
 
   /// Starts the transaction of a rollback reset.
@@ -61,7 +62,8 @@ class Connection {
   /// Rolls back whatever transaction is open, if any.
   virtual void roll_back() = 0;
 
-  /// Empties the named tables and no others, and restarts their id counters.
+  /// Rolls back any open transaction, then empties the named tables and no others, and restarts their id
+  /// counters. No trigger fires. Throws "unknown_table", "reset_blocked" or "reset_failed".
   virtual void truncate(const std::vector<std::string>& tables) = 0;
 };
 

@@ -23,7 +23,8 @@ class Snapshot {
 
   /// Brings back the rows and id counters exactly, under the live app, and removes any leftover of a race.
   /// Costs next to nothing if provably nothing changed. Throws "reset_blocked", saying by whom, when a lock
-  /// times out, and "schema_changed" when the schema differs and the engine cannot put it back.
+  /// times out, and "schema_changed" when the schema differs and the engine cannot put it back; it then
+  /// leaves the rows alone too. Any other refusal by the database is "reset_failed".
   virtual void restore() = 0;
 
   /// Whether any committed row or id counter differs; true if the schema does. Cheap if nothing was written
@@ -33,7 +34,8 @@ class Snapshot {
   /// Whether tables, columns or other definitions differ. Cheap enough to ask after every step.
   virtual bool schema_differs() = 0;
 
-  /// The rows that differ, at most `limit` of them for each table.
+  /// The rows that differ, at most `limit` of them for each table. Tables whose schema changed are left out,
+  /// and on a server all of them are if any did.
   virtual std::vector<TableChanges> changes(std::size_t limit) = 0;
 };
 

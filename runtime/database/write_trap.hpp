@@ -17,7 +17,8 @@ class WriteTrap {
   /// Whether a writer is caught now. Polled about once a millisecond.
   virtual bool holding() = 0;
 
-  /// Whether some other connection waits for a lock that the caught writer has. Polled likewise.
+  /// Whether some other connection waits for a lock that the caught writer has. Polled likewise. SQLite
+  /// cannot tell, and says no.
   virtual bool competitor_blocked() = 0;
 
   virtual void release() = 0;
@@ -27,7 +28,9 @@ class WriteTrap {
 };
 
 /// Catches the `nth` write (from 1) to `table` by another connection, and lets all others through. SQLite
-/// cannot be told to release, so there the writer is delayed for about `patience`.
+/// cannot be told to release, so there the writer is delayed for about `patience`. A write is a statement on
+/// PostgreSQL and a row elsewhere. `connection` must outlive the trap. Throws "unknown_table", and
+/// "in_transaction" if the connection has a transaction open.
 std::unique_ptr<WriteTrap> trap_write(Connection& connection, std::string_view table, std::int64_t nth,
                                       Duration patience);
 

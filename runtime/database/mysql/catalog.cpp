@@ -87,7 +87,7 @@ std::vector<ShadowedTable> shadowed_tables(MysqlConnection& connection) {
   std::map<std::string, ShadowedTable> by_table;
   for (const std::string& name : first_column(
            connection.query(app_tables("table_name", "table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')")))) {
-    by_table[name] = {{name, connection.quote(name)}, connection.quote(name)};
+    by_table[name] = {{name, connection.quote(name)}, in_stored_order(connection.quote(name))};
   }
   std::map<std::string, std::vector<std::string>> exact_cells;
   for (const Row& row :
@@ -116,10 +116,10 @@ std::vector<ShadowedTable> shadowed_tables(MysqlConnection& connection) {
   for (auto& [name, table] : by_table) {
     table.cells = connection.quote_all(table.columns);
     table.insert_cells = connection.quote_all(table.writable);
-    table.digest = fmt::format("md5(concat_ws(',', {}))",
-                               exact_cells[name].empty() ? "''" : join(exact_cells[name], ", "));
-    table.signature = fmt::format(
-        "concat_ws(' ', count(*), sum(cast(conv(left({}, 15), 16, 10) AS unsigned)))", table.digest);
+    const std::string row =
+        exact_cells[name].empty() ? "''" : "concat_ws(',', " + join(exact_cells[name], ", ") + ")";
+    table.digest = "md5(" + row + ")";
+    table.signature = fmt::format("concat_ws(' ', count(*), md5(group_concat({})))", row);
     tables.push_back(std::move(table));
   }
   return tables;
@@ -134,8 +134,11 @@ std::vector<std::string> innodb_tables(MysqlConnection& connection) {
   return first_column(connection.query(app_tables("table_name", "engine = 'InnoDB'")));
 }
 
+std::string in_stored_order(std::string_view table) { return fmt::format("{} USE INDEX ()", table); }
+
 std::string copy_rows(const ShadowedTable& table, std::string_view from, std::string_view to) {
-  return fmt::format("INSERT INTO {0} ({1}) SELECT {1} FROM {2} USE INDEX ()", to, table.insert_cells, from);
+  return fmt::format("INSERT INTO {0} ({1}) SELECT {1} FROM {2}", to, table.insert_cells,
+                     in_stored_order(from));
 }
 
 std::vector<std::string> obstacles(MysqlConnection& connection) {

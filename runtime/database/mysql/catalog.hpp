@@ -23,6 +23,7 @@ std::vector<Definition> definitions(MysqlConnection& connection);
 
 void create(MysqlConnection& connection, const Definition& definition);
 
+/// Their signatures hash all rows joined into one text, and so miss whatever the server cuts off its end.
 std::vector<ShadowedTable> shadowed_tables(MysqlConnection& connection);
 
 std::vector<std::string> innodb_tables(MysqlConnection& connection);
@@ -40,7 +41,10 @@ std::string settle_sequence(MysqlConnection& connection, const std::string& name
 
 void restart_sequence(MysqlConnection& connection, const std::string& name, const std::string& next);
 
-/// Copies the rows between two tables of the same shape, in the order in which they are stored.
+/// For a FROM clause.
+std::string in_stored_order(std::string_view table);
+
+/// A statement that copies the rows between two tables of the same shape.
 std::string copy_rows(const ShadowedTable& table, std::string_view from, std::string_view to);
 
 /// What a snapshot could not restore, each by name.

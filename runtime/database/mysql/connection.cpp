@@ -102,7 +102,8 @@ std::unique_ptr<MysqlConnection> MysqlConnection::restorer(const DatabaseAddress
 void MysqlConnection::apply_restorer_settings() {
   query(
       "SET NAMES utf8mb4, sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', time_zone = '+00:00', "
-      "foreign_key_checks = 0, sql_safe_updates = 0, sql_quote_show_create = 1 "
+      "foreign_key_checks = 0, sql_safe_updates = 0, sql_quote_show_create = 1, group_concat_max_len = "
+      "8388608 "
       "/*M!100201 , check_constraint_checks = 0 */ /*!80003 , information_schema_stats_expiry = 0 */");
 }
 
@@ -192,6 +193,7 @@ void MysqlConnection::roll_back() {
 }
 
 void MysqlConnection::truncate(const std::vector<std::string>& tables) {
+  roll_back();
   if (!truncator_) truncator_ = restorer(address(), lock_timeout());
   explaining_failure(*truncator_, "truncate tables of", [&] {
     for (const Table& table : truncator_->tables_named(tables)) truncator_->query("TRUNCATE " + table.quoted);

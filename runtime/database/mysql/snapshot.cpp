@@ -3,6 +3,7 @@
 
 #include "database/errors.hpp"
 #include "database/mysql/triggers.hpp"
+#include "database/mysql/work_lock.hpp"
 #include "support/percent.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +17,15 @@ std::string without_counter(std::string create) {
   return create;
 }
 
+constexpr std::string_view row_by_row = "by rows";
+
+/// For a table too long to be joined into one text. It takes more than twice the time.
+void sign_row_by_row(ShadowedTable& table) {
+  table.signature =
+      fmt::format("concat_ws(' ', count(*), sum(cast(conv(left({}, 15), 16, 10) AS unsigned)), '{}')",
+                  table.digest, row_by_row);
+}
+
 class MysqlSnapshot final : public ShadowSnapshot {
  public:
   MysqlSnapshot(const MysqlConnection& origin, Manifest manifest)
@@ -25,6 +35,7 @@ class MysqlSnapshot final : public ShadowSnapshot {
   void take(SnapshotKind kind) {
     if (const auto found = obstacles(server()); !found.empty())
       throw unsupported_schema(server().address(), found);
+    const WorkLock lock(server());
     manifest_.definitions = read_definitions();
     try {
       fill_shadows(store().new_shadow_prefix(kind));
@@ -48,17 +59,28 @@ class MysqlSnapshot final : public ShadowSnapshot {
   }
 
   void fill_shadows(const std::string& prefix) {
-    std::vector<ShadowedTable> shadows = tables();
+    std::vector<ShadowedTable> shadows = shadowed_tables(server());
     for (ShadowedTable& table : shadows) {
-      table.live = store().table(prefix + std::to_string(manifest_.shadows.size()));
-      manifest_.shadows[table.quoted] = table.live;
-      server().query(fmt::format("CREATE TABLE {} LIKE {}", table.live, table.quoted));
+      const std::string shadow = store().table(prefix + std::to_string(manifest_.shadows.size()));
+      manifest_.shadows[table.quoted] = shadow;
+      table.live = in_stored_order(shadow);
+      server().query(fmt::format("CREATE TABLE {} LIKE {}", shadow, table.quoted));
     }
     // At this level each copy locks what it read, so together they show one moment.
     server().query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; BEGIN");
-    for (const ShadowedTable& table : shadows) server().query(copy_rows(table, table.quoted, table.live));
+    for (const ShadowedTable& table : shadows)
+      server().query(copy_rows(table, table.quoted, shadow_of(table)));
     server().query("COMMIT");
-    manifest_.signatures = read_signatures(shadows);
+    for (ShadowedTable& table : shadows) manifest_.signatures[table.quoted] = first_signature(table);
+  }
+
+  /// A text that was whole when it was saved is enough: if it grows until it is cut, it differs all the same.
+  std::string first_signature(ShadowedTable& table) {
+    const auto sign = [&] { return read_signatures({table}).at(table.quoted); };
+    std::string joined = sign();
+    if (server().query("SHOW WARNINGS").rows.empty()) return joined;
+    sign_row_by_row(table);
+    return sign();
   }
 
   Named read_definitions() override {
@@ -85,7 +107,11 @@ class MysqlSnapshot final : public ShadowSnapshot {
 
   std::vector<ShadowedTable> read_tables() override {
     innodb_tables_ = innodb_tables(server());
-    return shadowed_tables(server());
+    std::vector<ShadowedTable> all = shadowed_tables(server());
+    for (ShadowedTable& table : all) {
+      if (manifest_.signatures.at(table.quoted).ends_with(row_by_row)) sign_row_by_row(table);
+    }
+    return all;
   }
 
   /// What all other connections to the server have done.
@@ -109,6 +135,7 @@ class MysqlSnapshot final : public ShadowSnapshot {
     clean_at_.reset();
     // Read before the wait, so that every write has either ended by then or will show in a later reading.
     const Activity before = others_;
+    const WorkLock lock(server());
     wait_for_writers();
     if (const auto dirty = dirty_tables(read_signatures(tables())); !dirty.empty()) restore_rows(dirty);
     for (const auto& [name, count] : read_counters()) {
@@ -142,34 +169,33 @@ class MysqlSnapshot final : public ShadowSnapshot {
     std::ranges::copy_if(triggers_, std::back_inserter(in_the_way), [&](const Definition& trigger) {
       return std::ranges::count(dirty, trigger.table, &Table::name) > 0;
     });
-    std::string script = "BEGIN;";
-    for (const ShadowedTable& table : dirty) script += keeps_key_order(table) ? repair(table) : refill(table);
-    script += "COMMIT";
-    if (in_the_way.empty()) {
-      server().query(script);
-      return;
-    }
+    const auto reinstate = [&] {
+      if (!in_the_way.empty()) reinstate_triggers(server(), store());
+    };
     try {
-      set_triggers_aside(server(), store(), in_the_way);
-      server().query(script);
+      if (!in_the_way.empty()) set_triggers_aside(server(), store(), in_the_way);
+      server().query("BEGIN");
+      for (const ShadowedTable& table : dirty) keeps_key_order(table) ? repair(table) : refill(table);
+      server().query("COMMIT");
     } catch (const SqlError&) {
       server().roll_back();
-      reinstate_triggers(server(), store());
+      reinstate();
       throw;
     }
-    reinstate_triggers(server(), store());
+    reinstate();
   }
 
   bool keeps_key_order(const Table& table) const {
     return !table.key.empty() && std::ranges::count(innodb_tables_, table.name) > 0;
   }
 
-  std::string refill(const ShadowedTable& table) const {
-    return fmt::format("DELETE FROM {}; {};", table.quoted, copy_rows(table, shadow_of(table), table.quoted));
+  void refill(const ShadowedTable& table) {
+    server().query(
+        fmt::format("DELETE FROM {}; {}", table.quoted, copy_rows(table, shadow_of(table), table.quoted)));
   }
 
-  /// Deletes the rows that are new or differ, then inserts those that are missing.
-  std::string repair(const ShadowedTable& table) {
+  /// Deletes the rows that are new or differ, then inserts any that are missing.
+  void repair(const ShadowedTable& table) {
     std::vector<std::string> same_row;
     std::vector<std::string> saved_cells;
     for (const std::string& column : table.key)
@@ -181,14 +207,14 @@ class MysqlSnapshot final : public ShadowSnapshot {
                                      server().quote(column)));
       saved_cells.push_back("s." + server().quote(column));
     }
-    return fmt::format(
-        "DELETE t FROM {live} t LEFT JOIN {shadow} s ON {same_row} WHERE s.{key} IS NULL;"
-        "INSERT INTO {live} ({columns}) SELECT {cells} FROM {shadow} s LEFT JOIN {live} t ON {same_key} "
-        "WHERE t.{key} IS NULL;",
-        fmt::arg("live", table.quoted), fmt::arg("shadow", shadow_of(table)),
-        fmt::arg("same_row", join(same_row, " AND ")), fmt::arg("same_key", same_key),
-        fmt::arg("key", server().quote(table.key.front())), fmt::arg("columns", table.insert_cells),
-        fmt::arg("cells", join(saved_cells, ", ")));
+    const std::string key = server().quote(table.key.front());
+    const Rows left = server().query(fmt::format(
+        "DELETE t FROM {0} t LEFT JOIN {1} s ON {2} WHERE s.{3} IS NULL; SELECT count(*) FROM {0}",
+        table.quoted, shadow_of(table), join(same_row, " AND "), key));
+    if (integer_of(only_cell(left)) == signature_part(manifest_.signatures.at(table.quoted), 0)) return;
+    server().query(fmt::format(
+        "INSERT INTO {0} ({1}) SELECT {2} FROM {3} s LEFT JOIN {0} t ON {4} WHERE t.{5} IS NULL",
+        table.quoted, table.insert_cells, join(saved_cells, ", "), shadow_of(table), same_key, key));
   }
 
   std::optional<Store> store_;

@@ -3,6 +3,7 @@
 
 #include "database/cells.hpp"
 #include "database/mysql/triggers.hpp"
+#include "database/mysql/work_lock.hpp"
 #include "database/trigger_trap.hpp"
 
 namespace runabout {
@@ -34,6 +35,7 @@ class MysqlTrap final : public TriggerTrap {
                             fmt::arg("nth", nth), fmt::arg("caught", caught_), fmt::arg("gate", gate_));
     }
     try {
+      const WorkLock lock(connection);
       connection.query(script);
     } catch (const SqlError&) {
       remove_quietly();
@@ -89,6 +91,7 @@ std::unique_ptr<WriteTrap> MysqlConnection::trap_write(const Table& table, std::
 }
 
 void MysqlConnection::clean_up() {
+  const WorkLock lock(*this);
   // The table is made first and dropped last, so without it there are no triggers.
   const Rows tickets =
       query("SELECT 1 FROM information_schema.tables WHERE table_schema = database() AND table_name = ?",

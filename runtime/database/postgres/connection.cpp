@@ -101,8 +101,8 @@ PostgresConnection::PostgresConnection(const DatabaseAddress& address, Duration 
   try {
     session_ = std::make_unique<soci::session>(soci::postgresql, connection_url(address));
   } catch (const soci::soci_error& error) {
-    throw unreachable(address,
-                      replace_all(error.what(), "Cannot establish connection to the database.\n", ""));
+    const std::string cause = replace_all(error.what(), "Cannot establish connection to the database.\n", "");
+    throw unreachable(address, replace_all(cause, connection_url(address), address.display()));
   }
   handle_ = static_cast<soci::postgresql_session_backend*>(session_->get_backend())->conn_;
   PQsetNoticeProcessor(handle_, [](void*, const char*) {}, nullptr);

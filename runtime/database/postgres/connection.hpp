@@ -19,7 +19,13 @@ namespace runabout {
 inline constexpr std::int32_t advisory_key = 0x72756e61;
 
 /// The second key.
-enum AdvisoryLock { claim_lock, trap_gate_lock, trap_ticket_lock };
+enum AdvisoryLock { claim_lock, trap_gate_lock, trap_ticket_lock, work_lock };
+
+/// The first statement of each transaction in which we change definitions. The server may still be committing
+/// that of a killed client, and whoever cleans up must wait for it.
+inline std::string take_work_lock() {
+  return fmt::format("SELECT pg_advisory_xact_lock({}, {});", advisory_key, +work_lock);
+}
 
 class PostgresConnection final : public EngineConnection {
  public:

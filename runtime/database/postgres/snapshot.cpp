@@ -29,10 +29,6 @@ std::unique_ptr<PostgresConnection> restorer_for(const PostgresConnection& conne
   return restorer;
 }
 
-std::int64_t signature_part(const std::string& signature, std::size_t at) {
-  return parse_integer(split(signature, ' ').at(at)).value();
-}
-
 class PostgresSnapshot final : public ShadowSnapshot {
  public:
   PostgresSnapshot(std::unique_ptr<PostgresConnection> restorer, Manifest manifest)
@@ -43,9 +39,9 @@ class PostgresSnapshot final : public ShadowSnapshot {
       throw unsupported_schema(server().address(), found);
     const std::string schema = schema_of(kind);
     std::string script = fmt::format(
-        "BEGIN ISOLATION LEVEL REPEATABLE READ; DROP SCHEMA IF EXISTS {0} CASCADE; CREATE SCHEMA {0};"
+        "BEGIN ISOLATION LEVEL REPEATABLE READ; {1} DROP SCHEMA IF EXISTS {0} CASCADE; CREATE SCHEMA {0};"
         "CREATE TABLE {0}.manifest (format integer, body text);",
-        schema);
+        schema, take_work_lock());
     for (const ShadowedTable& table : tables()) {
       const std::string shadow = fmt::format("{}.t{}", schema, manifest_.shadows.size());
       manifest_.shadows[table.quoted] = shadow;
@@ -97,7 +93,7 @@ class PostgresSnapshot final : public ShadowSnapshot {
     std::vector<std::string> all;
     for (const ShadowedTable& table : tables()) all.push_back(table.live);
     // The lock waits for writes that are not committed yet, and lets readers be.
-    server().query("BEGIN; SET LOCAL synchronous_commit = off;" +
+    server().query("BEGIN; SET LOCAL synchronous_commit = off;" + take_work_lock() +
                    (all.empty() ? "" : "LOCK " + join(all, ", ") + " IN EXCLUSIVE MODE"));
     const std::int64_t ended_before = server().ended_transactions();
 

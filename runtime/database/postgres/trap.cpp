@@ -11,7 +11,8 @@ class PostgresTrap final : public TriggerTrap {
   PostgresTrap(PostgresConnection& connection, const Table& table, std::int64_t nth)
       : TriggerTrap(connection), connection_(connection) {
     // Writes are counted with setval under a lock, since nextval would change what lastval() tells the app.
-    connection.query(fmt::format(R"(
+    connection.query(take_work_lock() +
+                     fmt::format(R"(
         CREATE SCHEMA {schema};
         CREATE SEQUENCE {schema}.writes MINVALUE 0;
         CREATE FUNCTION {schema}.hold() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
@@ -67,6 +68,8 @@ std::unique_ptr<WriteTrap> PostgresConnection::trap_write(const Table& table, st
   return std::make_unique<PostgresTrap>(*this, table, nth);
 }
 
-void PostgresConnection::clean_up() { query(fmt::format("DROP SCHEMA IF EXISTS {} CASCADE", trap_prefix)); }
+void PostgresConnection::clean_up() {
+  query(take_work_lock() + fmt::format("DROP SCHEMA IF EXISTS {} CASCADE", trap_prefix));
+}
 
 }  // namespace runabout

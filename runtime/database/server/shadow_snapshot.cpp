@@ -24,8 +24,7 @@ std::string rows_only_in(const std::string& here, const std::string& there, Engi
       connection.quote_all(table.columns), numbered(here), numbered(there));
 }
 
-}  // namespace
-
+/// Runs queries that each give one row of one cell, many to a round trip.
 std::vector<std::string> answers(Connection& connection, const std::vector<std::string>& queries) {
   // Resetting a table makes PostgreSQL plan again every statement that reads it, so they stay small.
   constexpr std::size_t batch = 20;
@@ -39,6 +38,12 @@ std::vector<std::string> answers(Connection& connection, const std::vector<std::
     for (const Value& cell : result.rows.at(0)) all.push_back(plain_text(cell));
   }
   return all;
+}
+
+}  // namespace
+
+std::int64_t signature_part(std::string_view signature, std::size_t at) {
+  return parse_integer(split(signature, ' ').at(at)).value();
 }
 
 const std::vector<ShadowedTable>& ShadowSnapshot::tables() {

@@ -14,7 +14,7 @@ struct ShadowedTable : Table {
   std::string live;       ///< For a FROM clause.
   std::string cells;      ///< Selects every column of `live`, under its name, as the shadow stores it.
   std::string digest;     ///< Over those cells: a short text that is equal only for identical rows.
-  std::string signature;  ///< An aggregate over `live`, as text.
+  std::string signature;  ///< An aggregate over `live`: text that starts with the count of rows.
   std::vector<std::string> writable;  ///< The columns that are not generated.
   std::string insert_cells;           ///< Selects those from the shadow.
 };
@@ -66,7 +66,7 @@ class ShadowSnapshot : public Snapshot {
   bool cleaned_up_ = false;
 };
 
-/// Runs queries that each give one row of one cell, many to a round trip.
-std::vector<std::string> answers(Connection& connection, const std::vector<std::string>& queries);
+/// One of the numbers, separated by spaces, that a signature starts with.
+std::int64_t signature_part(std::string_view signature, std::size_t at);
 
 }  // namespace runabout

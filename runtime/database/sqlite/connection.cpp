@@ -5,10 +5,10 @@
 #include <soci/sqlite3/soci-sqlite3.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "database/cells.hpp"
 #include "database/errors.hpp"
+#include "database/sqlite/values.hpp"
 #include "support/percent.hpp"
 #include "support/text.hpp"
 
@@ -22,53 +22,10 @@ std::string file_uri(const Path& file, std::string_view option) {
   return fmt::format("file://{}?{}", percent_encode(std::filesystem::absolute(file).string(), "/"), option);
 }
 
-int bind(sqlite3_stmt* statement, int at, const Value& value) {
-  if (const auto* flag = value.as<bool>()) return sqlite3_bind_int(statement, at, *flag ? 1 : 0);
-  if (const auto* integer = value.as<std::int64_t>()) return sqlite3_bind_int64(statement, at, *integer);
-  if (const auto* real = value.as<double>()) return sqlite3_bind_double(statement, at, *real);
-  if (const auto* text = value.as<std::string>()) {
-    return sqlite3_bind_text64(statement, at, text->data(), text->size(), SQLITE_STATIC, SQLITE_UTF8);
-  }
-  if (const auto* blob = value.as<Blob>()) {
-    return sqlite3_bind_blob64(statement, at, blob->bytes.data(), blob->bytes.size(), SQLITE_STATIC);
-  }
-  return sqlite3_bind_null(statement, at);
-}
-
-Value read_cell(sqlite3_stmt* statement, int at) {
-  const auto bytes = [&](const void* data) {
-    const auto size = static_cast<std::size_t>(sqlite3_column_bytes(statement, at));
-    return size == 0 ? std::string() : std::string(static_cast<const char*>(data), size);
-  };
-  switch (sqlite3_column_type(statement, at)) {
-    case SQLITE_INTEGER:
-      return std::int64_t{sqlite3_column_int64(statement, at)};
-    case SQLITE_FLOAT:
-      return sqlite3_column_double(statement, at);
-    case SQLITE_TEXT:
-      return bytes(sqlite3_column_text(statement, at));
-    case SQLITE_BLOB:
-      return Blob{bytes(sqlite3_column_blob(statement, at))};
-    default:
-      return {};
-  }
-}
-
-Row read_row(sqlite3_stmt* statement) {
-  const int count = sqlite3_column_count(statement);
-  Row row;
-  row.reserve(static_cast<std::size_t>(count));
-  for (int at = 0; at < count; ++at) row.push_back(read_cell(statement, at));
-  return row;
-}
+/// A statement that is left half read keeps its lock.
+using ResetAtEnd = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)>;
 
 }  // namespace
-
-bool identical(const Row& a, const Row& b) {
-  return std::ranges::equal(a, b, [](const Value& x, const Value& y) {
-    return x == y && (!x.as<double>() || std::signbit(*x.as<double>()) == std::signbit(*y.as<double>()));
-  });
-}
 
 void SqliteConnection::Finalize::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
 
@@ -129,6 +86,11 @@ SqliteConnection::Statement SqliteConnection::prepare_first(std::string_view& sq
   return Statement(statement);
 }
 
+sqlite3_stmt* SqliteConnection::keep(std::string_view sql, Statement statement) {
+  if (statements_.size() == most_cached_statements) statements_.clear();
+  return statements_.emplace(sql, std::move(statement)).first->second.get();
+}
+
 bool SqliteConnection::step(sqlite3_stmt* statement) {
   const int status = sqlite3_step(statement);
   if (status == SQLITE_ROW) return true;
@@ -138,11 +100,10 @@ bool SqliteConnection::step(sqlite3_stmt* statement) {
 }
 
 Rows SqliteConnection::run(sqlite3_stmt* statement, std::span<const Value> values) {
-  // A statement that is left half read keeps its lock.
-  const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> reset_at_end(statement, &sqlite3_reset);
+  const ResetAtEnd reset(statement, &sqlite3_reset);
   check_value_count(static_cast<std::size_t>(sqlite3_bind_parameter_count(statement)), values.size());
   for (int at = 1; const Value& value : values) {
-    if (const int status = bind(statement, at++, value); status != SQLITE_OK) raise(status);
+    if (const int status = bind_value(statement, at++, value); status != SQLITE_OK) raise(status);
   }
   const auto changes_before = sqlite3_total_changes64(handle_);
   Rows result;
@@ -170,13 +131,19 @@ Rows SqliteConnection::query(std::string_view sql, std::span<const Value> values
   Statement statement = next();
   if (!values.empty() && (!statement || next()))
     throw bad_sql("values can be bound to exactly one statement");
-  if (statement && rest.empty()) {
-    if (statements_.size() == most_cached_statements) statements_.clear();
-    return run(statements_.emplace(sql, std::move(statement)).first->second.get(), values);
-  }
+  if (statement && rest.empty()) return run(keep(sql, std::move(statement)), values);
   Rows result;
   for (; statement; statement = next()) result = run(statement.get(), values);
   return result;
+}
+
+void SqliteConnection::scan(std::string_view sql, const std::function<void(sqlite3_stmt*)>& visit) {
+  const auto cached = statements_.find(sql);
+  std::string_view rest = sql;
+  sqlite3_stmt* statement =
+      cached == statements_.end() ? keep(sql, prepare_first(rest)) : cached->second.get();
+  const ResetAtEnd reset(statement, &sqlite3_reset);
+  while (step(statement)) visit(statement);
 }
 
 bool SqliteConnection::answers_like(SqliteConnection& other, std::string_view sql) {
@@ -184,7 +151,7 @@ bool SqliteConnection::answers_like(SqliteConnection& other, std::string_view sq
   const Statement ours = prepare_first(sql);
   const Statement theirs = other.prepare_first(same_sql);
   while (step(ours.get())) {
-    if (!other.step(theirs.get()) || !identical(read_row(ours.get()), read_row(theirs.get()))) return false;
+    if (!other.step(theirs.get()) || !is_at(ours.get(), read_row(theirs.get()))) return false;
   }
   return !other.step(theirs.get());
 }
@@ -225,6 +192,7 @@ void SqliteConnection::roll_back() {
 }
 
 void SqliteConnection::truncate(const std::vector<std::string>& tables) {
+  roll_back();
   if (!truncator_) truncator_ = std::make_unique<SqliteConnection>(address(), lock_timeout(), Role::restorer);
   SqliteConnection& writer = *truncator_;
   explaining_failure(writer, "truncate tables of", [&] {

@@ -1,6 +1,7 @@
 // A connection to a SQLite file.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "database/engine.hpp"
@@ -59,6 +60,9 @@ class SqliteConnection final : public EngineConnection {
   /// Makes a copy that only this user can read. It appears whole or not at all.
   void copy_to(const Path& file);
 
+  /// Shows `visit` the statement at each row of `sql`, a single query, so that no value need be copied.
+  void scan(std::string_view sql, const std::function<void(sqlite_api::sqlite3_stmt*)>& visit);
+
   /// Whether `sql` gives the very same rows here and on `other`. Holds one row at a time.
   bool answers_like(SqliteConnection& other, std::string_view sql);
 
@@ -72,6 +76,7 @@ class SqliteConnection final : public EngineConnection {
   using Statement = std::unique_ptr<sqlite_api::sqlite3_stmt, Finalize>;
 
   Statement prepare_first(std::string_view& sql);
+  sqlite_api::sqlite3_stmt* keep(std::string_view sql, Statement statement);
   Rows run(sqlite_api::sqlite3_stmt* statement, std::span<const Value> values);
   bool step(sqlite_api::sqlite3_stmt* statement);
   [[noreturn]] void raise(int status, bool while_preparing = false) const;
@@ -82,8 +87,5 @@ class SqliteConnection final : public EngineConnection {
   std::unique_ptr<SqliteConnection> truncator_;
   bool began_ = false;
 };
-
-/// Stricter than `==`, to which 0.0 and -0.0 are one number.
-bool identical(const Row& a, const Row& b);
 
 }  // namespace runabout

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "database/cells.hpp"
+#include "database/sqlite/values.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -21,7 +22,7 @@ bool needs_pages(SqliteConnection& saved) {
 
 std::optional<RowsInMemory> RowsInMemory::load(SqliteConnection& saved,
                                                const std::vector<StoredTable>& tables) {
-  if (std::filesystem::file_size(saved.path()) > most_bytes || 3 * tables.size() > most_cached_statements ||
+  if (std::filesystem::file_size(saved.path()) > most_bytes || 2 * tables.size() > most_cached_statements ||
       !std::ranges::all_of(tables, &StoredTable::plain) || needs_pages(saved)) {
     return std::nullopt;
   }
@@ -32,7 +33,8 @@ std::optional<RowsInMemory> RowsInMemory::load(SqliteConnection& saved,
     if (rows.size() > room) return std::nullopt;
     room -= rows.size();
     memory.tables_.push_back(
-        {fmt::format("{} LIMIT {}", table.select, rows.size() + 1), "DELETE FROM " + table.quoted,
+        {table.select, "DELETE FROM " + table.quoted,
+         table.rowid.empty() ? "" : fmt::format("DELETE FROM {} WHERE {} = ?", table.quoted, table.rowid),
          fmt::format("INSERT INTO {} ({}) VALUES ({})", table.quoted, saved.quote_all(table.columns),
                      join(std::vector<std::string>(table.columns.size(), "?"), ", ")),
          std::move(rows)});
@@ -40,19 +42,41 @@ std::optional<RowsInMemory> RowsInMemory::load(SqliteConnection& saved,
   return memory;
 }
 
-bool RowsInMemory::TableRows::differ(SqliteConnection& live) const {
-  return !std::ranges::equal(live.query(select).rows, rows, identical);
+RowsInMemory::Repairs RowsInMemory::compare(SqliteConnection& live, const TableRows& table) {
+  Repairs repairs;
+  auto saved = table.rows.begin();
+  const auto end = table.rows.end();
+  live.scan(table.select, [&](sqlite_api::sqlite3_stmt* statement) {
+    Value first = read_cell(statement, 0);
+    while (!table.delete_one.empty() && saved != end && integer_of(saved->front()) < integer_of(first)) {
+      repairs.missing.push_back(&*saved++);
+    }
+    if (saved != end && is_at(statement, *saved)) {
+      ++saved;
+    } else if (repairs.stale.size() <= table.rows.size()) {  // with more, the table is refilled anyway
+      repairs.stale.push_back(std::move(first));
+    }
+  });
+  while (saved != end) repairs.missing.push_back(&*saved++);
+  return repairs;
 }
 
 bool RowsInMemory::differ(SqliteConnection& live) const {
-  return std::ranges::any_of(tables_, [&](const TableRows& table) { return table.differ(live); });
+  return std::ranges::any_of(tables_,
+                             [&](const TableRows& table) { return compare(live, table).size() > 0; });
 }
 
 void RowsInMemory::restore(SqliteConnection& live) const {
   for (const TableRows& table : tables_) {
-    if (!table.differ(live)) continue;
-    live.query(table.clear);
-    for (const Row& row : table.rows) live.query(table.insert, row);
+    const Repairs repairs = compare(live, table);
+    if (repairs.size() == 0) continue;
+    if (table.delete_one.empty() || repairs.size() > table.rows.size()) {
+      live.query(table.delete_all);
+      for (const Row& row : table.rows) live.query(table.insert, row);
+    } else {
+      for (const Value& rowid : repairs.stale) live.query(table.delete_one, {&rowid, 1});
+      for (const Row* row : repairs.missing) live.query(table.insert, *row);
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// Restores a small SQLite database by rewriting only the tables that differ. Copying pages would count as a
+// Restores a small SQLite database by rewriting only the rows that differ. Copying pages would count as a
 // change of schema, after which the app parses the schema and prepares each of its statements again.
 #pragma once
 
@@ -21,12 +21,20 @@ class RowsInMemory {
  private:
   struct TableRows {
     std::string select;
-    std::string clear;
+    std::string delete_all;
+    std::string delete_one;  ///< By rowid, which is each row's first cell. Empty for a table that has none.
     std::string insert;
     std::vector<Row> rows;
-
-    bool differ(SqliteConnection& live) const;
   };
+
+  struct Repairs {
+    std::vector<Value> stale;  ///< The first cells of the live rows that are not saved ones.
+    std::vector<const Row*> missing;
+
+    std::size_t size() const { return stale.size() + missing.size(); }
+  };
+
+  static Repairs compare(SqliteConnection& live, const TableRows& table);
 
   std::vector<TableRows> tables_;
 };

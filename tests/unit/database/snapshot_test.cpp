@@ -329,6 +329,16 @@ TEST_P(MysqlSnapshotTest, ServesAnAccountLimitedToOneDatabase) {
   EXPECT_THAT(first_column(app_runs("SHOW TABLES")), ElementsAre("t"));
 }
 
+TEST_P(MysqlSnapshotTest, SeesAChangeAtTheEndOfAVeryLongTable) {
+  app_runs(
+      "CREATE TABLE t (id int PRIMARY KEY, s varchar(16000)); INSERT INTO t SELECT seq, repeat('x', 16000) "
+      "FROM seq_1_to_600");
+  take_snapshot(*runner, found);
+  app_runs("UPDATE t SET s = 'changed' WHERE id = 600");
+  open_snapshot(*runner, found)->restore();
+  EXPECT_EQ(app_reads("SELECT length(s) FROM t WHERE id = 600"), Value(16000));
+}
+
 TEST_P(MysqlSnapshotTest, BringsBackTriggersThatAKilledRestoreDropped) {
   create_shop();
   const auto triggers = [&] { return first_column(app_runs("SHOW TRIGGERS")); };
