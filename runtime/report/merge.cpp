@@ -4,7 +4,7 @@
 #include <iterator>
 #include <map>
 #include <set>
-#include <tuple>
+#include <utility>
 
 #include "report/effects.hpp"
 #include "report/wording.hpp"
@@ -145,8 +145,9 @@ class ShardLedger {
 /// The verdicts that no single shard can give.
 void judge_whole(RunResult& run) {
   if (run.executions == 0 && run.checks == 0) {
-    run.error = {{Blame::input, "nothing_ran",
-                  "no shard executed or checked anything. Run the journey without --shard to see why."}};
+    run.error =
+        ReportedError{{Blame::input, "nothing_ran",
+                       "no shard executed or checked anything. Run the journey without --shard to see why."}};
   } else {
     run.unmet_effects = unmet_effects(run.coverage);
   }
@@ -156,12 +157,15 @@ void judge_whole(RunResult& run) {
 
 Result merge(std::vector<Result> results) {
   // So that the order of the files does not decide the order of steps, or which of two equal failures stays.
-  std::ranges::stable_sort(results, {},
-                           [](const Result& r) { return std::tie(r.shard.count, r.shard.index); });
+  std::multimap<std::pair<int, int>, Result> by_shard;
+  for (Result& result : results) {
+    const std::pair key(result.shard.count, result.shard.index);
+    by_shard.emplace(key, std::move(result));
+  }
 
   Result whole;
   ShardLedger shards;
-  for (Result& result : results) {
+  for (auto& [key, result] : by_shard) {
     shards.enter(result);
     if (!whole.error) whole.error = std::move(result.error);
     if (whole.signal == 0) whole.signal = result.signal;

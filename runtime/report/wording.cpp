@@ -20,11 +20,11 @@ std::string named(std::string_view noun, std::string_view name, std::string_view
 template <typename Key>
 std::string commonest_first(const std::map<Key, std::uint64_t>& counts) {
   constexpr std::size_t most = 5;
-  std::vector<std::pair<Key, std::uint64_t>> sorted(counts.begin(), counts.end());
-  std::ranges::stable_sort(sorted, std::greater(), [](const auto& entry) { return entry.second; });
+  std::multimap<std::uint64_t, Key, std::greater<>> sorted;
+  for (const auto& [key, count] : counts) sorted.emplace(count, key);
   std::vector<std::string> pieces;
-  for (std::size_t i = 0; i < std::min(sorted.size(), most); ++i) {
-    pieces.push_back(fmt::format("{} ({})", sorted[i].first, sorted[i].second));
+  for (const auto& [count, key] : sorted) {
+    if (pieces.size() < most) pieces.push_back(fmt::format("{} ({})", key, count));
   }
   if (sorted.size() > most) pieces.push_back(fmt::format("and {} more", sorted.size() - most));
   return join(pieces, ", ");

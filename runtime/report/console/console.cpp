@@ -27,8 +27,8 @@ Span outcome(const ReportedExecution& execution) {
   if (!execution.no_effect.empty()) return {"no effect: " + abbreviate(execution.no_effect, 80), Ink::yellow};
   const auto& all = execution.exchanges;
   if (all.empty()) return {};
-  const auto write =
-      std::find_if(all.rbegin(), all.rend(), [](const Exchange& e) { return e.request.method != "GET"; });
+  const auto write = std::ranges::find_if(all.rbegin(), all.rend(),
+                                          [](const Exchange& e) { return e.request.method != "GET"; });
   const std::string others = all.size() > 1 ? fmt::format(" (+{})", all.size() - 1) : "";
   return {exchange_line(write == all.rend() ? all.back() : *write) + others, Ink::faint};
 }

@@ -156,7 +156,8 @@ class TrailScript {
       if (!jar.names.contains(name)) older.push_back(fmt::format("{}={}", name, value));
     }
     if (!older.empty()) options.push_back("--cookie " + word(join(older, "; ")));
-    const bool goes_by_token = sent.empty() && find_header(exchange.request.headers, "Authorization");
+    const bool goes_by_token =
+        sent.empty() && !header_value(exchange.request.headers, "Authorization").empty();
     if (older.size() < sent.size() ||
         (!goes_by_token && find_header(exchange.response.headers, "Set-Cookie"))) {
       options.push_back(fmt::format(R"(--cookie "$work/jar{0}" --cookie-jar "$work/jar{0}")", jar.number));

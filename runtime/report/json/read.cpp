@@ -163,7 +163,7 @@ class Reader {
 
   // Moving about.
 
-  bool has(std::string_view name) const { return value_ && value_->find(name); }
+  bool has(std::string_view name) const { return value_ != nullptr && value_->find(name) != nullptr; }
 
   Reader child(const Value* value, const auto& name) const {
     return Reader(value, fmt::format("{}/{}", pointer_, name));

@@ -133,6 +133,7 @@ class Writer {
     (*this)("unseen_pair_count", pairs.unseen);
 
     std::vector<std::string> quoted;
+    quoted.reserve(coverage.steps.size());
     for (const StepCoverage& step : coverage.steps) quoted.push_back(to_json(step.name));
     key("unseen_pairs");
     list(unseen_pairs(coverage, most_unseen_pairs), [&](const auto& pair) {

@@ -55,7 +55,7 @@ bool is_word(std::string_view text) {
 }
 
 bool is_name_character(unsigned char c) {
-  return std::isalnum(c) || c == '_' || c == '-' || c == '[' || c == ']' || c == '%';
+  return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '[' || c == ']' || c == '%';
 }
 
 void add(Findings& found, std::string_view name, std::string_view written, Encoding encoding) {

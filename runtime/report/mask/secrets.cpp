@@ -109,8 +109,9 @@ std::string Secrets::mask(std::string_view text, Source source) {
   const std::vector<bool> taken = already_masked(text);
   std::ranges::copy_if(find_by_value(text), std::back_inserter(hits),
                        [&](const Hit& hit) { return !taken[hit.begin]; });
-  std::ranges::stable_sort(
-      hits, [](const Hit& a, const Hit& b) { return std::tie(a.begin, b.end) < std::tie(b.begin, a.end); });
+  std::ranges::sort(hits, [](const Hit& a, const Hit& b) {
+    return std::tie(a.begin, b.end, a.secret) < std::tie(b.begin, a.end, b.secret);
+  });
 
   std::string out;
   std::size_t done = 0;

@@ -17,7 +17,7 @@ TEST(Verdict, EachWorseOutcomeOutranksTheLast) {
   EXPECT_EQ(result.exit_code(), 0);
   result.runs[0].unmet_effects = {"too rare"};
   EXPECT_EQ(result.exit_code(), 1);
-  result.runs[1].error = {{Blame::environment, "reset", "locked"}};
+  result.runs[1].error = ReportedError{{Blame::environment, "reset", "locked"}};
   EXPECT_EQ(result.exit_code(), 3);
   result.signal = 2;
   EXPECT_EQ(result.exit_code(), 130);
