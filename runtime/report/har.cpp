@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "report/base64.hpp"
 #include "report/encoding.hpp"
 #include "report/formats.hpp"
 #include "report/http_syntax.hpp"
 #include "report/printable.hpp"
 #include "report/wording.hpp"
+#include "support/base64.hpp"
 #include "support/json.hpp"
 
 namespace runabout {

@@ -11,7 +11,7 @@ std::string_view status_name(Status status) {
 }
 
 Status RunResult::status() const {
-  if (error) return Status::error;
+  if (error && (failures.empty() || error->problem.blame == Blame::input)) return Status::error;
   if (!failures.empty() || !unmet_effects.empty()) return Status::failed;
   return interrupted ? Status::error : Status::passed;
 }
@@ -26,7 +26,7 @@ int Result::exit_code() const {
   if (signal != 0) return 128 + signal;
   if (error) return static_cast<int>(error->problem.blame);
   for (const RunResult& run : runs) {
-    if (run.error) return static_cast<int>(run.error->problem.blame);
+    if (run.error && run.status() == Status::error) return static_cast<int>(run.error->problem.blame);
   }
   return status() == Status::passed ? 0 : 1;
 }

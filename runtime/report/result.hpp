@@ -101,7 +101,8 @@ struct RunResult {
 
   bool interrupted = false;  ///< A signal ended it early.
 
-  /// An error outranks a failure. An interrupted run that found nothing is an error.
+  /// An error of the journey outranks a failure, but a failed reset does not hide one. An interrupted run
+  /// that found nothing is an error.
   Status status() const;
 };
 

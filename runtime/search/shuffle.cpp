@@ -41,7 +41,7 @@ class Shares {
 class Shuffle final : public Chooser {
  public:
   Shuffle(const Roster& roster, std::int64_t seed, const ShuffleOptions& options)
-      : roster_(roster), options_(options), order_(Stream::for_order(seed)), shares_(roster.size()) {
+      : roster_(roster), options_(options), order_(order_key(seed)), shares_(roster.size()) {
     constexpr auto longest = static_cast<std::int64_t>(limits::trail_length);
     std::int64_t all_shares = 0;
     for (Move move = 0; move < roster.size(); ++move) {

@@ -48,11 +48,10 @@ class Child {
 
   /// Sends SIGTERM, and SIGKILL to whatever is left after `patience`.
   void stop(Duration patience);
+  void kill();
 
  private:
   Child(pid_t process, pid_t group) : process_(process), group_(group) {}
-
-  void kill();
 
   pid_t process_;
   pid_t group_;  // led by the process itself, or by a watcher

@@ -16,4 +16,9 @@ void set_header(Fields& headers, Field header) {
   headers.push_back(std::move(header));
 }
 
+const std::string* Response::redirect() const {
+  const bool redirects = (status >= 301 && status <= 303) || status == 307 || status == 308;
+  return redirects ? find_header(headers, "Location") : nullptr;
+}
+
 }  // namespace runabout

@@ -44,6 +44,9 @@ struct Response {
   int status = 0;  ///< 0 if none came.
   Fields headers;
   std::string body;  ///< Decompressed.
+
+  /// Its Location if it is a redirect, else null.
+  const std::string* redirect() const;
 };
 
 struct Exchange {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -59,6 +60,14 @@ void write_file(const Path& path, std::string_view contents) {
   const int cause = errno;
   if (!in_place) fs::remove(draft, ignored);
   throw environment_error("unwritable_file", "cannot write {}: {}", path.string(), std::strerror(cause));
+}
+
+bool holds(const Path& folder, const Path& inner) {
+  return std::ranges::mismatch(folder, inner).in1 == folder.end();
+}
+
+bool is_under_working_directory(const Path& path) {
+  return holds(fs::current_path(), fs::weakly_canonical(fs::absolute(path)));
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -36,6 +36,12 @@ std::string read_file(const Path& path, std::size_t limit);
 /// Readers see the old file or the whole new one. Makes missing folders. Throws an environment error.
 void write_file(const Path& path, std::string_view contents);
 
+/// Whether `inner` is `folder` or lies under it, going by their text.
+bool holds(const Path& folder, const Path& inner);
+
+/// With links resolved.
+bool is_under_working_directory(const Path& path);
+
 /// A new folder that only this user can enter, removed with all it holds.
 class TemporaryFolder {
  public:

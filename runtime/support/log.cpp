@@ -3,6 +3,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <set>
+
 namespace runabout {
 namespace {
 
@@ -19,7 +21,11 @@ void log(spdlog::level::level_enum level, const char* prefix, std::string_view l
 
 }  // namespace
 
-void log_note(std::string_view line) { log(spdlog::level::info, "note: ", line); }
+void log_note(std::string_view line) {
+  static std::set<std::string> already_said;
+  if (already_said.emplace(line).second) log(spdlog::level::info, "note: ", line);
+}
+
 void log_warning(std::string_view line) { log(spdlog::level::warn, "warning: ", line); }
 void filter_log(std::function<std::string(std::string_view)> filter) { line_filter = std::move(filter); }
 

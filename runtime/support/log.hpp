@@ -7,6 +7,7 @@
 
 namespace runabout {
 
+/// Says each note once.
 void log_note(std::string_view line);
 void log_warning(std::string_view line);
 

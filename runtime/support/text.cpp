@@ -53,6 +53,15 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
+std::string fold_space(std::string_view text) {
+  std::string folded;
+  for (const char c : trim(text)) {
+    const bool is_space = trim({&c, 1}).empty();
+    if (!is_space || folded.back() != ' ') folded += is_space ? ' ' : c;
+  }
+  return folded;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lowered(text);
   std::ranges::transform(lowered, lowered.begin(), lower);

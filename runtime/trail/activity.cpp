@@ -7,7 +7,7 @@ namespace runabout {
 
 std::string_view phase_name(Phase phase) {
   static constexpr std::array names{"the runner's own work",
-                                    "the plugin's declarations",
+                                    "loading and declaring",
                                     "the set-up",
                                     "a `when` condition",
                                     "a step",

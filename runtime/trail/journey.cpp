@@ -1,5 +1,6 @@
 #include "trail/journey.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "support/error.hpp"
@@ -44,6 +45,11 @@ std::vector<std::string> JourneyDeclaration::step_names() const {
   names.reserve(steps.size());
   for (const StepDeclaration& step : steps) names.push_back(step.name);
   return names;
+}
+
+bool JourneyDeclaration::can_fail_as(const std::string& failure_name) const {
+  return std::ranges::find(invariants, failure_name, &InvariantDeclaration::name) != invariants.end() ||
+         std::ranges::find(steps, failure_name, &StepDeclaration::name) != steps.end();
 }
 
 void validate(const JourneyDeclaration& journey) {

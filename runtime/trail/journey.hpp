@@ -28,7 +28,6 @@ struct InvariantDeclaration {
   std::string name;
   Place place;
   bool from_start = false;
-  std::string sql;  ///< What a user wrote or a built-in reads; empty for a callback.
 };
 
 /// A failure that no longer fails a run. An empty step stands for any.
@@ -52,6 +51,9 @@ struct JourneyDeclaration {
   bool has_set_up = false;
 
   std::vector<std::string> step_names() const;
+
+  /// Whether it has an invariant or a step of that name.
+  bool can_fail_as(const std::string& failure_name) const;
 };
 
 /// Throws an input error for the first thing that makes the journey unplayable.

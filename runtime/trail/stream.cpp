@@ -32,21 +32,21 @@ std::int64_t derived_seed(const std::vector<std::string>& journeys, std::string_
   return crc32(join(journeys, "+").append("#").append(index));
 }
 
-Stream Stream::for_order(std::int64_t seed) { return Stream(crc32(std::to_string(seed) + "|__picker__")); }
+std::uint32_t order_key(std::int64_t seed) { return crc32(std::to_string(seed) + "|__picker__"); }
 
-Stream Stream::for_execution(std::int64_t seed, std::string_view label, std::string_view step,
-                             std::int64_t run) {
+std::uint32_t execution_key(std::int64_t seed, std::string_view label, std::string_view step,
+                            std::int64_t run) {
   fmt::memory_buffer key;
   fmt::format_to(fmt::appender(key), FMT_COMPILE("{}|{}|{}|{}"), seed, label, step, run);
-  return Stream(crc32({key.data(), key.size()}));
+  return crc32({key.data(), key.size()});
 }
 
-Stream Stream::for_baseline(std::int64_t seed, std::string_view label) {
-  return Stream(crc32(fmt::format("{}|__baseline__|{}", seed, label)));
+std::uint32_t baseline_key(std::int64_t seed, std::string_view label) {
+  return crc32(fmt::format("{}|__baseline__|{}", seed, label));
 }
 
-Stream Stream::for_teardown(std::int64_t seed, std::string_view label) {
-  return Stream(crc32(fmt::format("{}|__teardown__|{}", seed, label)));
+std::uint32_t teardown_key(std::int64_t seed, std::string_view label) {
+  return crc32(fmt::format("{}|__teardown__|{}", seed, label));
 }
 
 std::uint32_t Stream::next() {

@@ -14,16 +14,17 @@ std::uint32_t crc32(std::string_view text);
 /// Seed number `index`, given in decimal because a permutation's rank can pass 64 bits.
 std::int64_t derived_seed(const std::vector<std::string>& journeys, std::string_view index);
 
+/// What each of a trail's streams is seeded with.
+std::uint32_t order_key(std::int64_t seed);
+std::uint32_t execution_key(std::int64_t seed, std::string_view label, std::string_view step,
+                            std::int64_t run);
+std::uint32_t baseline_key(std::int64_t seed, std::string_view label);
+std::uint32_t teardown_key(std::int64_t seed, std::string_view label);
+
 /// `std::mt19937(seed)`, but seeded only as far as it is read: most streams give one or two numbers.
 class Stream {
  public:
   explicit Stream(std::uint32_t seed) { state_[0] = seed; }
-
-  static Stream for_order(std::int64_t seed);
-  static Stream for_execution(std::int64_t seed, std::string_view label, std::string_view step,
-                              std::int64_t run);
-  static Stream for_baseline(std::int64_t seed, std::string_view label);
-  static Stream for_teardown(std::int64_t seed, std::string_view label);
 
   std::uint32_t next();
 

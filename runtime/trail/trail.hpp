@@ -28,8 +28,8 @@ struct PlannedExecution {
 
 enum class Purpose : std::uint8_t {
   search,   ///< Counts as one of the run's trails.
-  probe,    ///< For shrinking or confirming.
-  witness,  ///< Also records requests, and the rows that its last execution changes.
+  probe,    ///< For shrinking. It does not wait to see whether a violation passes.
+  confirm,  ///< A probe that does wait.
 };
 
 struct Plan {
@@ -37,6 +37,7 @@ struct Plan {
   std::int64_t seed = 0;
   std::vector<PlannedExecution> executions;  ///< To replay; for an exhaustive trail, the order to walk.
   Purpose purpose = Purpose::search;
+  bool detailed = false;  ///< Records requests, and the rows that its last execution changes.
 };
 
 enum class DrawKind : std::uint8_t { number, pick, length };
@@ -74,8 +75,8 @@ struct Execution {
   std::string no_effect;  ///< Why it had none; empty if it took effect.
   std::vector<int> statuses;
   Impact impact = Impact::unknown;
-  std::uint64_t state = 0;          ///< A hash of what invariants read, afterwards; 0 if unknown.
-  std::vector<Exchange> exchanges;  ///< Only for a witness.
+  std::uint64_t state = 0;          ///< A hash of the watched tables afterwards; 0 if unknown.
+  std::vector<Exchange> exchanges;  ///< Only for a detailed plan.
 
   std::vector<std::int64_t> values() const;
 
@@ -112,7 +113,7 @@ struct Outcome {
   std::uint64_t checks = 0;
   std::uint64_t requests = 0;
   std::vector<KnownFailure> known_failures;  ///< Those met on the way.
-  std::vector<TableChanges> changes;         ///< Only for a witness.
+  std::vector<TableChanges> changes;         ///< Only for a detailed plan.
   std::string app_log;
 
   bool fails_like(const Failure& other) const { return failure && fails_the_same_way(*failure, other); }

@@ -114,7 +114,7 @@ TrailFile parse_trail_file(std::string_view json, const std::string& source) {
     file.source = source;
     return file;
   } catch (const Error& error) {
-    throw input_error("bad_trail", "cannot read {}: {}", source, error.what());
+    throw input_error("bad_trail", "cannot read {}: {}", source.empty() ? "the trail" : source, error.what());
   }
 }
 
@@ -126,7 +126,7 @@ TrailFile load_trail(std::string_view argument) {
   if (argument.find('{') == std::string_view::npos) {
     throw input_error("bad_trail", "a trail is @FILE or JSON; for a file, write @{}", argument);
   }
-  return parse_trail_file(argument, "the trail");
+  return parse_trail_file(argument, "");
 }
 
 Artifact artifact_of(const Plan& plan, const Roster& roster) {

@@ -20,7 +20,7 @@ struct TrailFile {
   std::vector<std::string> parameters;  ///< Their names.
   std::optional<Failure> failure;       ///< Its kind, name and step.
 
-  std::string source;  ///< Where it was read from, for messages.
+  std::string source;  ///< The file that it was read from, if any.
 };
 
 std::string to_json(const TrailFile& file);

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <utility>
 
-#include "report/base64.hpp"
 #include "report/json.hpp"
 #include "report/json/schema.hpp"
+#include "support/base64.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/base64.hpp"
 #include "report/formats.hpp"
 #include "report/json/schema.hpp"
 #include "report/pairs.hpp"
 #include "report/printable.hpp"
+#include "support/base64.hpp"
 #include "support/json.hpp"
 
 namespace runabout {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
-#include "report/base64.hpp"
 #include "report/encoding.hpp"
 #include "report/http_syntax.hpp"
 #include "report/mask/names.hpp"
+#include "support/base64.hpp"
 #include "support/text.hpp"
 
 namespace runabout {

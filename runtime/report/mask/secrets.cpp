@@ -7,10 +7,10 @@
 #include <iterator>
 #include <span>
 
-#include "report/base64.hpp"
 #include "report/encoding.hpp"
 #include "report/mask.hpp"
 #include "report/mask/placeholder.hpp"
+#include "support/base64.hpp"
 #include "support/text.hpp"
 
 namespace runabout {

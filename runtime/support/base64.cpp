@@ -1,4 +1,4 @@
-#include "report/base64.hpp"
+#include "support/base64.hpp"
 
 #include <boost/beast/core/detail/base64.hpp>
 

@@ -1,0 +1,103 @@
+#include "app/clock.hpp"
+
+#include <date/date.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "http/cookies.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::int64_t real_time() {
+  return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())
+      .time_since_epoch()
+      .count();
+}
+
+Path find_faketime() {
+  for (const char* folder :
+       {"/usr/lib/" RUNABOUT_LIBRARY_ARCHITECTURE, "/usr/lib64", "/usr/lib", "/usr/local/lib"}) {
+    if (Path library = Path(folder) / "faketime/libfaketimeMT.so.1"; fs::exists(library)) return library;
+  }
+  throw environment_error(
+      "no_clock",
+      "moving the app's clock needs libfaketime; install it, or use --clock header or the "
+      "journey's clock hook");
+}
+
+void write_offset(const Path& file, std::int64_t seconds) {
+  write_file(file, fmt::format("{:+}\n", seconds));
+  fs::permissions(file, fs::perms::group_read | fs::perms::others_read, fs::perm_options::add);
+}
+
+}  // namespace
+
+Faketime::Faketime() : library_(find_faketime()) {
+  // The app may run as another user.
+  fs::permissions(folder_.path(), fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
+  write_offset(file(), 0);
+}
+
+Fields Faketime::environment() const {
+  const char* preloaded = std::getenv("LD_PRELOAD");
+  return {{"LD_PRELOAD", preloaded ? fmt::format("{}:{}", preloaded, library_.string()) : library_.string()},
+          {"FAKETIME_TIMESTAMP_FILE", file()},
+          {"FAKETIME_NO_CACHE", "1"},
+          // Without these two, timed waits hang or run several times too long.
+          {"FAKETIME_DONT_FAKE_MONOTONIC", "1"},
+          {"FAKETIME_FORCE_MONOTONIC_FIX", "0"}};
+}
+
+std::int64_t Clock::now() const { return real_time() + offset_; }
+
+void Clock::set_offset(std::int64_t seconds) {
+  constexpr std::int64_t year_10000 = 253'402'300'800;
+  if (seconds < -real_time() || seconds >= year_10000 - real_time()) {
+    throw input_error("bad_travel", "the clock can only be moved within the years 1970 to 9999");
+  }
+  if (!wiring_.faketime_file.empty()) write_offset(wiring_.faketime_file, seconds);
+  offset_ = seconds;
+}
+
+void Clock::stamp(Fields& request_headers) const {
+  if (wiring_.header.empty() || offset_ == 0) return;
+  set_header(request_headers,
+             {wiring_.header, date::format("%FT%TZ", date::sys_seconds(std::chrono::seconds(now())))});
+}
+
+void Clock::verify(const Fields& response_headers) {
+  constexpr std::int64_t least_visible_offset = 30;
+  if (wiring_.faketime_file.empty() || seen_to_follow_ || std::abs(offset_) < least_visible_offset) return;
+  const std::string* header = find_header(response_headers, "Date");
+  const std::optional<std::int64_t> told = header ? parse_http_date(*header) : std::nullopt;
+  if (!told) return;
+  seen_to_follow_ = std::abs(*told - now()) < std::abs(*told - real_time());
+  if (seen_to_follow_) return;
+  if (!std::exchange(doubted_, true))
+    return pause_for(std::chrono::milliseconds(1100));  // servers cache it a second
+  throw environment_error(
+      "clock_ignored",
+      "the app ignores the moved clock: {} s away from real time, it still says \"Date: {}\". Go "
+      "and statically linked programs ignore libfaketime; use --clock header or a clock hook.",
+      offset_, *header);
+}
+
+std::optional<std::int64_t> parse_iso_time(std::string text) {
+  if (text.ends_with('Z')) text.replace(text.size() - 1, 1, "+00:00");
+  text = replace_all(text, " ", "T");
+  for (const char* format : {"%FT%T%Ez", "%FT%R%Ez", "%FT%T", "%FT%R", "%F"}) {
+    std::istringstream stream(text);
+    date::sys_seconds time;
+    if (stream >> date::parse(format, time) && stream.peek() == EOF) return time.time_since_epoch().count();
+  }
+  return std::nullopt;
+}
+
+}  // namespace runabout

@@ -1,0 +1,259 @@
+#include "http/client.hpp"
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <optional>
+
+#include "support/base64.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+using Cause = TransportError::Cause;
+
+bool is_token(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("!#$%&'*+-.^_`|~").find(static_cast<char>(c)) != std::string::npos;
+  });
+}
+
+bool has_control_character(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\t'; });
+}
+
+void validate(const Request& request) {
+  if (!is_token(request.method))
+    throw input_error("bad_request", R"("{}" is not an HTTP method)", request.method);
+  for (const Field& header : request.headers) {
+    if (!is_token(header.name)) throw input_error("bad_request", R"("{}" is not a header name)", header.name);
+    if (!has_control_character(header.value)) continue;
+    throw input_error("bad_request",
+                      "the header {} holds a line break or other control character; remove or encode it",
+                      header.name);
+  }
+  for (const Part& part : request.parts) {
+    if (has_control_character(part.content_type)) {
+      throw input_error("bad_request", "the type of the upload {} holds a control character", part.name);
+    }
+  }
+}
+
+long milliseconds(Duration duration) {
+  return std::max<long>(1, std::chrono::ceil<std::chrono::milliseconds>(duration).count());
+}
+
+Cause cause_of(CURLcode code) {
+  switch (code) {
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_COULDNT_RESOLVE_HOST:
+      return Cause::refused;
+    case CURLE_OPERATION_TIMEDOUT:
+      return Cause::timed_out;
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CACERT_BADFILE:
+    case CURLE_SSL_CONNECT_ERROR:
+      return Cause::tls;
+    default:
+      return Cause::dropped;
+  }
+}
+
+}  // namespace
+
+/// One easy handle, and the request that it is working on.
+class Transfer {
+ public:
+  explicit Transfer(const HttpOptions& options) {
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_PROXY, "");
+    set(CURLOPT_PATH_AS_IS, 1L);
+    set(CURLOPT_ACCEPT_ENCODING, "");
+    set(CURLOPT_USERAGENT, "runabout");
+    set(CURLOPT_ERRORBUFFER, error_.data());
+    set(CURLOPT_HEADERFUNCTION, on_header);
+    set(CURLOPT_WRITEFUNCTION, on_body);
+    set(CURLOPT_PREREQFUNCTION, on_attempt);
+    for (const CURLoption data : {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_PREREQDATA}) set(data, this);
+    if (!options.ca_file.empty()) set(CURLOPT_CAINFO, options.ca_file.c_str());
+  }
+
+  CURL* handle() const { return handle_.get(); }
+
+  void prepare(const Request& request, Duration timeout, bool fresh_connection) {
+    validate(request);
+    response_ = {};
+    result.reset();
+    attempts_ = 0;
+    received_ = 0;
+    error_.front() = '\0';
+    timeout_ = timeout;
+    set(CURLOPT_URL, request.url.c_str());
+    set(CURLOPT_TIMEOUT_MS, milliseconds(timeout));
+    set(CURLOPT_FRESH_CONNECT, static_cast<long>(fresh_connection));
+    set(CURLOPT_FORBID_REUSE, static_cast<long>(fresh_connection));
+    set_body(request);
+    set_headers(request);
+  }
+
+  Response finish() {
+    if (result == CURLE_OK) {
+      long status = 0;
+      curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
+      response_.status = static_cast<int>(status);
+      return std::move(response_);
+    }
+    if (attempts_ > 1)
+      throw TransportError(Cause::stale_connection, "the app closed the connection without answering");
+    if (received_ > max_response_bytes) {
+      throw TransportError(Cause::too_large,
+                           fmt::format("the response passed the limit of {} MiB", max_response_bytes >> 20));
+    }
+    const Cause cause = cause_of(*result);
+    if (cause == Cause::timed_out)
+      throw TransportError(cause, "no whole response came within " + display(timeout_));
+    if (cause == Cause::refused && attempts_ > 0) {
+      throw TransportError(Cause::dropped,
+                           "the app closed the connection without answering, and takes no new one");
+    }
+    throw TransportError(cause, error_.front() != '\0' ? error_.data() : curl_easy_strerror(*result));
+  }
+
+  std::optional<CURLcode> result;
+
+ private:
+  template <typename Argument>
+  void set(CURLoption option, Argument argument) {
+    curl_easy_setopt(handle(), option, argument);
+  }
+
+  void set_body(const Request& request) {
+    const std::string& method = request.method;
+    if (form_) set(CURLOPT_MIMEPOST, nullptr);
+    form_.reset();
+    set(CURLOPT_HTTPGET, 1L);
+    if (method == "HEAD") {
+      set(CURLOPT_NOBODY, 1L);
+    } else if (!request.parts.empty()) {
+      form_.reset(curl_mime_init(handle()));
+      for (const Part& part : request.parts) {
+        curl_mimepart* added = curl_mime_addpart(form_.get());
+        curl_mime_name(added, part.name.c_str());
+        curl_mime_data(added, part.content.data(), part.content.size());
+        if (!part.filename.empty()) curl_mime_filename(added, part.filename.c_str());
+        if (!part.content_type.empty()) curl_mime_type(added, part.content_type.c_str());
+      }
+      set(CURLOPT_MIMEPOST, form_.get());
+    } else if (!request.body.empty() || method == "POST" || method == "PUT" || method == "PATCH") {
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+      set(CURLOPT_POSTFIELDS, request.body.data());
+    }
+    set(CURLOPT_CUSTOMREQUEST, method.c_str());
+  }
+
+  void set_headers(const Request& request) {
+    // To libcurl, "Name:" removes a header of its own, and "Name;" sends an empty one.
+    curl_slist* lines = curl_slist_append(nullptr, "Expect:");
+    if (request.parts.empty() && !find_header(request.headers, "Content-Type")) {
+      lines = curl_slist_append(lines, "Content-Type:");
+    }
+    for (const auto& [name, value] : request.headers) {
+      lines = curl_slist_append(lines, (trim(value).empty() ? name + ";" : name + ": " += value).c_str());
+    }
+    set(CURLOPT_HTTPHEADER, lines);
+    headers_.reset(lines);
+  }
+
+  /// libcurl silently resends when a reused connection dies. This is called before each attempt, and stops
+  /// that.
+  static int on_attempt(void* self, char*, char*, int, int) {
+    return ++static_cast<Transfer*>(self)->attempts_ == 1 ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT;
+  }
+
+  static std::size_t on_header(const char* data, std::size_t, std::size_t size, void* self) {
+    auto& transfer = *static_cast<Transfer*>(self);
+    const std::string_view line(data, size);
+    Fields& headers = transfer.response_.headers;
+    if (line.starts_with("HTTP/")) {
+      headers.clear();  // those of a 1xx
+    } else if (const auto colon = line.find(':'); colon != std::string_view::npos) {
+      headers.push_back(
+          {std::string(trim(line.substr(0, colon))), std::string(trim(line.substr(colon + 1)))});
+    }
+    return transfer.admit(size);
+  }
+
+  static std::size_t on_body(const char* data, std::size_t, std::size_t size, void* self) {
+    auto& transfer = *static_cast<Transfer*>(self);
+    transfer.response_.body.append(data, size);
+    return transfer.admit(size);
+  }
+
+  std::size_t admit(std::size_t size) { return (received_ += size) > max_response_bytes ? 0 : size; }
+
+  // libcurl uses these until the handle is cleaned up, so they are declared before it.
+  std::array<char, CURL_ERROR_SIZE> error_{};
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
+  std::unique_ptr<curl_mime, decltype(&curl_mime_free)> form_{nullptr, curl_mime_free};
+  Response response_;
+  std::size_t received_ = 0;
+  int attempts_ = 0;
+  Duration timeout_{};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{curl_easy_init(), curl_easy_cleanup};
+};
+
+HttpClient::HttpClient(HttpOptions options) : options_(std::move(options)) {}
+
+HttpClient::~HttpClient() = default;
+
+Response HttpClient::send(const Request& request, Duration timeout) {
+  if (!transfer_)
+    transfer_ = std::make_unique<Transfer>(options_);  // starting libcurl takes a millisecond or two
+  transfer_->prepare(request, timeout, options_.fresh_connections);
+  transfer_->result = curl_easy_perform(transfer_->handle());
+  return transfer_->finish();
+}
+
+Flight::Flight(HttpOptions options) : options_(std::move(options)), multi_(curl_multi_init()) {}
+
+Flight::~Flight() {
+  for (const auto& transfer : transfers_) curl_multi_remove_handle(multi_, transfer->handle());
+  transfers_.clear();
+  curl_multi_cleanup(multi_);
+}
+
+void Flight::start(const Request& request, Duration timeout) {
+  Transfer& transfer = *transfers_.emplace_back(std::make_unique<Transfer>(options_));
+  transfer.prepare(request, timeout, true);
+  curl_multi_add_handle(multi_, transfer.handle());
+}
+
+void Flight::progress(Duration patience) {
+  int count = 0;
+  curl_multi_poll(multi_, nullptr, 0, static_cast<int>(milliseconds(patience)), nullptr);
+  curl_multi_perform(multi_, &count);
+  while (const CURLMsg* message = curl_multi_info_read(multi_, &count)) {
+    for (const auto& transfer : transfers_) {
+      if (transfer->handle() == message->easy_handle) transfer->result = message->data.result;
+    }
+  }
+}
+
+bool Flight::done(std::size_t number) const { return transfers_.at(number)->result.has_value(); }
+
+Response Flight::response(std::size_t number) {
+  while (!done(number)) progress(std::chrono::milliseconds(100));
+  return transfers_[number]->finish();
+}
+
+std::string basic_authorization(std::string_view user, std::string_view password) {
+  return "Basic " + to_base64(fmt::format("{}:{}", user, password));
+}
+
+}  // namespace runabout

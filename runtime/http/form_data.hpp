@@ -1,0 +1,27 @@
+// From a journey's values to the fields of a form or a query, and from those to a request's body.
+#pragma once
+
+#include <vector>
+
+#include "http/page.hpp"
+#include "support/exchange.hpp"
+#include "support/value.hpp"
+
+namespace runabout {
+
+/// A part for each member of an object. A list repeats its name, null leaves it out, and an object with a
+/// "filename" is an upload. Throws an input error for anything but an object or null.
+std::vector<Part> parts_of(const Value& fields);
+
+/// The same as plain names and values.
+Fields fields_of(const Value& fields);
+Fields fields_of(const std::vector<Part>& parts);
+
+/// What a browser would submit after these changes. Null or false removes a field, and true checks a box or
+/// presses a button; a checkbox's hidden twin always stays.
+std::vector<Part> fill_in(const Form& form, const Value& changes);
+
+/// URL-encoded, unless `multipart` or an upload calls for that.
+void set_form_body(Request& request, std::vector<Part> parts, bool multipart);
+
+}  // namespace runabout

@@ -1,0 +1,26 @@
+// What guided search sees of the databases.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace runabout {
+
+struct ColumnSight {
+  bool related = false;       ///< An invariant reads it.
+  std::uint64_t content = 0;  ///< A hash of its values.
+};
+
+struct TableSight {
+  bool related = false;
+  std::size_t rows = 0;
+  std::vector<ColumnSight> columns;
+
+  /// For each row, the class of each cell: null, zero, one, some other number, or a short word.
+  std::vector<std::vector<std::uint32_t>> shapes;
+};
+
+/// The same tables and columns in the same order for a whole run; none where nothing is watched.
+using Sight = std::vector<TableSight>;
+
+}  // namespace runabout

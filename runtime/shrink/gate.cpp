@@ -1,0 +1,162 @@
+#include "shrink/gate.hpp"
+
+#include <algorithm>
+
+#include "support/hash.hpp"
+
+namespace runabout {
+namespace {
+
+/// The run index only names a stream, so it does not matter once the values are forced.
+std::uint64_t extend(std::uint64_t hash, const PlannedExecution& planned) {
+  hash = mix(mix(hash, planned.move),
+             planned.values ? planned.values->size() : ~static_cast<std::uint64_t>(planned.run));
+  for (const std::int64_t value : planned.values.value_or(std::vector<std::int64_t>()))
+    hash = mix(hash, value);
+  return hash;
+}
+
+std::uint64_t hash_of(const Candidate& candidate) {
+  std::uint64_t hash = 0;
+  for (const PlannedExecution& planned : candidate) hash = extend(hash, planned);
+  return hash;
+}
+
+/// Shorter, or with fewer draws, or with lower values from the first on.
+bool simpler_than(const std::vector<Execution>& a, const std::vector<Execution>& b) {
+  const auto offsets = [](const std::vector<Execution>& executions) {
+    std::vector<std::uint64_t> all;
+    for (const Execution& execution : executions) {
+      for (const Draw& draw : execution.draws) all.push_back(draw.offset());
+    }
+    return std::pair(all.size(), all);
+  };
+  return a.size() != b.size() ? a.size() < b.size() : offsets(a) < offsets(b);
+}
+
+}  // namespace
+
+Gate::Gate(Shrunk& best, const Roster& roster, const Replay& replay, const ShrinkOptions& options)
+    : best_(best), roster_(roster), replay_(replay), options_(options), target_(*best.outcome.failure) {
+  adopt(best.plan.executions);
+  learn(candidate_, best.outcome);
+}
+
+bool Gate::attempt(const Candidate& candidate) {
+  return first_of(1, [&](std::size_t) { return candidate; }).has_value();
+}
+
+std::optional<std::size_t> Gate::first_of(std::size_t count,
+                                          const std::function<Candidate(std::size_t)>& make) {
+  played_ahead_.clear();
+  for (std::size_t number = 0; number < count && !is_spent(); ++number) {
+    const Candidate candidate = make(number);
+    if (!is_worth_replaying(candidate)) continue;
+    best_.budget_spent = best_.replays >= options_.budget;
+    if (is_spent()) break;
+
+    // Idle workers play the next candidates too. Those count only when their turn comes, as if played then.
+    if (!played_ahead_.contains(hash_of(candidate))) {
+      std::vector<Plan> plans{plan_for(candidate)};
+      for (std::size_t ahead = number + 1; ahead < count && plans.size() < options_.width; ++ahead) {
+        if (const Candidate later = make(ahead); is_worth_replaying(later)) plans.push_back(plan_for(later));
+      }
+      std::vector<Outcome> outcomes = replay_(plans);
+      for (std::size_t i = 0; i < plans.size(); ++i)
+        played_ahead_[hash_of(plans[i].executions)] = std::move(outcomes[i]);
+    }
+    if (judge(candidate, std::move(played_ahead_.extract(hash_of(candidate)).mapped()))) return number;
+  }
+  return std::nullopt;
+}
+
+bool Gate::is_worth_replaying(const Candidate& candidate) const {
+  // A step's own failure needs that step.
+  const auto is_failing_step = [&](const PlannedExecution& each) {
+    return roster_.step(each.move).name == target_.step;
+  };
+  const bool needs_step = !target_.step.empty() && (options_.keep_step || target_.name == target_.step);
+  if (needs_step && std::ranges::none_of(candidate, is_failing_step)) return false;
+
+  Counts counts(roster_);
+  std::uint64_t hash = 0;
+  for (const PlannedExecution& planned : candidate) {
+    hash = extend(hash, planned);
+    if (!counts.allows(planned.move) || dead_ends_.contains(hash)) return false;
+    counts.add(planned.move);
+  }
+  return !passed_.contains(hash) && candidate != candidate_;
+}
+
+Plan Gate::plan_for(const Candidate& candidate) const {
+  return {Mode::replayed, best_.plan.seed, candidate, Purpose::probe};
+}
+
+bool Gate::judge(const Candidate& candidate, Outcome outcome) {
+  ++best_.replays;
+  learn(candidate, outcome);
+  if (!outcome.fails_like(target_) || (options_.keep_step && outcome.failure->step != target_.step))
+    return false;
+  ++best_.reproductions;
+  if (!simpler_than(outcome.trail.executions, executions())) return false;
+  best_.outcome = std::move(outcome);
+  adopt(candidate);
+  best_.plan = plan_for(candidate_);
+  for (PlannedExecution& planned : best_.plan.executions) {
+    if (planned.values && planned.values->empty()) planned.values.reset();
+  }
+  return true;
+}
+
+void Gate::learn(const Candidate& candidate, const Outcome& outcome) {
+  const std::vector<Execution>& played = outcome.trail.executions;
+  const std::optional<std::size_t> stop = outcome.failure ? outcome.failure->position
+                                          : outcome.error ? std::optional(played.size())
+                                                          : std::nullopt;
+  // What fails in a teardown depends on where the trail ends, so there a prefix proves nothing.
+  std::uint64_t hash = 0;
+  if (fails_in_last()) passed_.insert(hash);
+  for (std::size_t i = 0; i < candidate.size(); ++i) {
+    hash = extend(hash, candidate[i]);
+    if (i == stop) {
+      if (!outcome.fails_like(target_)) dead_ends_.insert(hash);
+      break;
+    }
+    if (fails_in_last()) passed_.insert(hash);
+  }
+  passed_.insert(hash_of(candidate));
+
+  constexpr std::size_t remembered = 200;
+  if (outcome.failure || outcome.error || recent_passes_.size() == remembered) return;
+  Passed& pass = recent_passes_.emplace_back();
+  for (std::size_t i = 0; i < played.size(); ++i) {
+    const std::uint64_t identity = extend(played[i].run, candidate[i]);
+    pass.all.insert(identity);
+    if (played[i].impact >= Impact::unrelated) pass.related.insert(identity);
+  }
+}
+
+void Gate::adopt(const Candidate& candidate) {
+  Candidate pinned;
+  for (const Execution& execution : executions()) {
+    // Forced values do not advance the stream, so forcing them would change what a raw engine gives.
+    const std::size_t i = pinned.size();
+    pinned.push_back(execution.used_engine && i < candidate.size()
+                         ? candidate[i]
+                         : PlannedExecution{execution.move, execution.run, execution.values()});
+  }
+  candidate_ = std::move(pinned);
+}
+
+bool Gate::is_contradicted() const {
+  return std::ranges::any_of(recent_passes_, [&](Passed pass) {
+    for (const PlannedExecution& planned : candidate_) {
+      const std::uint64_t identity = extend(planned.run, planned);
+      if (!pass.all.contains(identity)) return false;
+      pass.related.erase(identity);
+    }
+    return pass.related.empty();
+  });
+}
+
+}  // namespace runabout

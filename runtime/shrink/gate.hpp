@@ -1,0 +1,62 @@
+// The one way from a pass to a replay: it applies the cache, the budget and the failure's identity.
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "shrink/shrinker.hpp"
+
+namespace runabout {
+
+using Candidate = std::vector<PlannedExecution>;
+
+class Gate {
+ public:
+  Gate(Shrunk& best, const Roster& roster, const Replay& replay, const ShrinkOptions& options);
+
+  const Roster& roster() const { return roster_; }
+
+  /// The best trail so far, as it ran and as a candidate to edit. An accepted candidate changes both.
+  const std::vector<Execution>& executions() const { return best_.outcome.trail.executions; }
+  const Candidate& candidate() const { return candidate_; }
+
+  /// Whether the failure comes in the last execution, rather than in a teardown.
+  bool fails_in_last() const { return best_.outcome.failure->position.has_value(); }
+
+  /// True if it failed in the same way and is now the best.
+  bool attempt(const Candidate& candidate);
+
+  /// Attempts `make(0)` to `make(count - 1)` in turn, and gives the number of the first that is accepted.
+  std::optional<std::size_t> first_of(std::size_t count, const std::function<Candidate(std::size_t)>& make);
+
+  bool is_spent() const { return best_.budget_spent; }
+  bool is_contradicted() const;
+
+ private:
+  bool is_worth_replaying(const Candidate& candidate) const;
+  Plan plan_for(const Candidate& candidate) const;
+  bool judge(const Candidate& candidate, Outcome outcome);
+  void learn(const Candidate& candidate, const Outcome& outcome);
+  void adopt(const Candidate& candidate);
+
+  Shrunk& best_;
+  const Roster& roster_;
+  const Replay& replay_;
+  ShrinkOptions options_;
+  Failure target_;
+  Candidate candidate_;
+
+  // By the hash of a sequence of executions.
+  std::unordered_set<std::uint64_t> passed_;     // and so would any candidate that ends there
+  std::unordered_set<std::uint64_t> dead_ends_;  // failed otherwise, and so would any that starts so
+  std::unordered_map<std::uint64_t, Outcome> played_ahead_;
+
+  /// For each replay that passed, its executions of consequence, and all of them.
+  struct Passed {
+    std::unordered_set<std::uint64_t> all;
+    std::unordered_set<std::uint64_t> related;
+  };
+  std::vector<Passed> recent_passes_;
+};
+
+}  // namespace runabout

@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <map>
+
+#include "shrink/passes.hpp"
+
+namespace runabout {
+namespace {
+
+bool is_idle(const Execution& execution) {
+  return execution.impact == Impact::none ||
+         (execution.impact == Impact::unknown && !execution.no_effect.empty());
+}
+
+/// The best trail without the executions that `unwanted` picks by position. It keeps the failing one, and one
+/// run of each step that a kept execution comes after.
+Candidate without(const Gate& gate, const std::function<bool(std::size_t)>& unwanted) {
+  const std::vector<Execution>& executions = gate.executions();
+  std::vector<bool> kept(executions.size());
+  std::map<Move, std::vector<std::size_t>> runs;
+  for (std::size_t i = 0; i < executions.size(); ++i) {
+    kept[i] = !unwanted(i) || (i + 1 == executions.size() && gate.fails_in_last());
+    runs[executions[i].move].push_back(i);
+  }
+  for (std::size_t i = executions.size(); i-- > 0;) {
+    if (!kept[i]) continue;
+    for (const Move earlier : gate.roster().prerequisites(executions[i].move)) {
+      const std::vector<std::size_t>& all = runs[earlier];
+      const std::span before(all.begin(), std::ranges::lower_bound(all, i));
+      if (before.empty() || std::ranges::any_of(before, [&](std::size_t run) -> bool { return kept[run]; }))
+        continue;
+      const auto useful = std::find_if(before.rbegin(), before.rend(),
+                                       [&](std::size_t run) { return !is_idle(executions[run]); });
+      kept[useful == before.rend() ? before.back() : *useful] = true;
+    }
+  }
+  Candidate candidate;
+  for (std::size_t i = 0; i < executions.size(); ++i) {
+    if (kept[i]) candidate.push_back(gate.candidate()[i]);
+  }
+  return candidate;
+}
+
+Candidate without_range(const Gate& gate, std::size_t first, std::size_t end) {
+  return without(gate, [&](std::size_t i) { return i >= first && i < end; });
+}
+
+/// Tries dropping each stretch of `size` executions, from the back.
+bool drop_stretches(Gate& gate, std::size_t size) {
+  bool helped = false;
+  for (std::size_t end = gate.executions().size() - (gate.fails_in_last() ? 1 : 0); end >= size;) {
+    const auto accepted = gate.first_of(end / size, [&](std::size_t n) {
+      return without_range(gate, end - ((n + 1) * size), end - (n * size));
+    });
+    if (!accepted) break;
+    helped = true;
+    end = std::min(end - ((*accepted + 1) * size), gate.executions().size());
+  }
+  return helped;
+}
+
+}  // namespace
+
+bool drop_idle(Gate& gate) {
+  const std::vector<Execution>& executions = gate.executions();
+  return gate
+      .first_of(2,
+                [&](std::size_t tier) {
+                  return without(gate, [&](std::size_t i) {
+                    return is_idle(executions[i]) || (tier == 0 && executions[i].impact == Impact::unrelated);
+                  });
+                })
+      .has_value();
+}
+
+bool drop_detours(Gate& gate) {
+  const std::vector<Execution>& executions = gate.executions();
+  std::map<std::uint64_t, std::size_t> last_seen;
+  for (std::size_t i = 0; i + 1 < executions.size(); ++i) last_seen[executions[i].state] = i;
+  std::vector<bool> on_detour(executions.size());
+  for (std::size_t i = 0; i + 1 < executions.size() && executions[i].state != 0; ++i) {
+    for (const std::size_t back = last_seen[executions[i].state]; i < back;) on_detour[++i] = true;
+  }
+  return gate.attempt(without(gate, [&](std::size_t i) -> bool { return on_detour[i]; }));
+}
+
+bool keep_ending(Gate& gate) {
+  const std::size_t length = gate.executions().size();
+  std::vector<std::size_t> tails;
+  for (std::size_t tail = 1; 2 * tail <= length; tail *= 2) tails.push_back(tail);
+  return gate.first_of(tails.size(), [&](std::size_t n) { return without_range(gate, 0, length - tails[n]); })
+      .has_value();
+}
+
+bool drop_steps(Gate& gate) {
+  const Roster& roster = gate.roster();
+  bool helped = false;
+  for (std::size_t instance = 0; roster.instances().size() > 1 && instance < roster.instances().size();
+       ++instance) {
+    helped |= gate.attempt(without(
+        gate, [&](std::size_t i) { return roster.instance_of(gate.executions()[i].move) == instance; }));
+  }
+  // Those that changed least of what matters first, and among them the most frequent.
+  std::map<Move, std::pair<bool, std::ptrdiff_t>> priorities;
+  for (const Execution& execution : gate.executions()) {
+    auto& [related, fewness] = priorities[execution.move];
+    related = related || execution.impact == Impact::related;
+    --fewness;
+  }
+  std::vector<Move> moves;
+  for (const auto& [move, priority] : priorities) moves.push_back(move);
+  std::ranges::stable_sort(moves, {}, [&](Move move) { return priorities[move]; });
+  for (std::span left(moves); !left.empty();) {
+    const auto accepted = gate.first_of(left.size(), [&](std::size_t n) {
+      return without(gate, [&](std::size_t i) { return gate.executions()[i].move == left[n]; });
+    });
+    if (!accepted) break;
+    helped = true;
+    left = left.subspan(*accepted + 1);
+  }
+  return helped;
+}
+
+bool drop_chunks(Gate& gate) {
+  bool helped = false;
+  for (std::size_t size = gate.executions().size() / 2; size >= 2; size /= 2) {
+    if (gate.executions().size() > 8 + size) helped |= drop_stretches(gate, size);
+  }
+  return helped;
+}
+
+bool drop_singles(Gate& gate) { return !gate.executions().empty() && drop_stretches(gate, 1); }
+
+bool drop_and_aim(Gate& gate) {
+  constexpr std::uint64_t widest_index = 64;
+  const std::vector<Execution>& executions = gate.executions();
+  // Only dropping one of several runs of a step leaves other rows to aim at.
+  std::vector<std::size_t> repeated;
+  for (std::size_t i = 0; i + 1 < executions.size(); ++i) {
+    const auto is_twin = [&](const Execution& later) { return later.move == executions[i].move; };
+    if (std::any_of(executions.begin() + static_cast<std::ptrdiff_t>(i) + 1, executions.end(), is_twin))
+      repeated.push_back(i);
+  }
+  return gate
+      .first_of(repeated.size(),
+                [&](std::size_t n) {
+                  Candidate candidate = gate.candidate();
+                  for (std::size_t i = repeated[n] + 1; i < executions.size(); ++i) {
+                    if (executions[i].used_engine || executions[i].move == executions[repeated[n]].move)
+                      continue;
+                    for (std::size_t d = 0; d < executions[i].draws.size(); ++d) {
+                      const Draw& draw = executions[i].draws[d];
+                      if (draw.low == 0 && draw.value > 0 &&
+                          (draw.kind == DrawKind::pick || draw.span() <= widest_index))
+                        --candidate[i].values->at(d);
+                    }
+                  }
+                  candidate.erase(candidate.begin() + static_cast<std::ptrdiff_t>(repeated[n]));
+                  return candidate;
+                })
+      .has_value();
+}
+
+}  // namespace runabout
