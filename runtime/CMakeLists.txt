@@ -16,11 +16,27 @@ function(runabout_module name)
   target_link_libraries(runabout_${name} PUBLIC ${module_USES} fmt::fmt PRIVATE ${module_LIBRARIES})
 endfunction()
 
-runabout_module(support LIBRARIES spdlog::spdlog nlohmann_json::nlohmann_json)
+pkg_check_modules(gumbo REQUIRED IMPORTED_TARGET gumbo)
+
+runabout_module(support LIBRARIES Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
 
 runabout_module(trail USES support LIBRARIES ZLIB::ZLIB)
-
+runabout_module(http USES support LIBRARIES CURL::libcurl PkgConfig::gumbo)
 add_subdirectory(database)
+
+runabout_module(app USES http)
+target_compile_definitions(runabout_app PRIVATE RUNABOUT_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
+runabout_module(coverage USES trail)
+runabout_module(search USES trail LIBRARIES Boost::headers)
+runabout_module(shrink USES trail)
+
 add_subdirectory(report)
 
-runabout_module(search USES trail LIBRARIES Boost::headers)
+runabout_module(execution USES app database search)
+
+runabout_module(plugin USES execution LIBRARIES runabout::sdk Boost::headers ${CMAKE_DL_LIBS})
+target_compile_definitions(runabout_plugin PRIVATE BOOST_DLL_USE_STD_FS)
+
+runabout_module(worker USES plugin)
+
+runabout_module(run USES coverage report shrink worker)

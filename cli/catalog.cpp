@@ -1,0 +1,120 @@
+#include "catalog.hpp"
+
+#include <algorithm>
+
+#include "replay_command.hpp"
+#include "run/conduct.hpp"
+#include "support/text.hpp"
+#include "worker/worker.hpp"
+
+namespace runabout {
+namespace {
+
+std::vector<JourneyDeclaration> load(const Settings& settings) {
+  return read_journeys(
+      {.plugin = settings.shared_object, .parameters = settings.parameters, .target = settings.target});
+}
+
+}  // namespace
+
+Catalog::Catalog(Job& job, std::optional<Path> plugin) : job_(job), general_(job.settings()) {
+  if (!plugin)
+    throw input_error(
+        "usage", R"(no plugin is named; give it as an argument, or write plugin = "FILE" in runabout.toml)");
+  general_.plugin = general_.shared_object = std::move(*plugin);
+  journeys_ = load(general_);
+
+  for (const auto& [name, settings] : job.config().by_journey) require(name, job.config().path.native());
+  for (const KnownFailure& known : general_.target.known_failures) {
+    if (std::ranges::any_of(journeys_,
+                            [&](const JourneyDeclaration& each) { return each.can_fail_as(known.name); }))
+      continue;
+    throw input_error("usage",
+                      R"(the known failure "{}" names no invariant or step; `runabout list` shows them)",
+                      known.name);
+  }
+}
+
+std::vector<std::string> Catalog::names() const {
+  std::vector<std::string> all(journeys_.size());
+  std::ranges::transform(journeys_, all.begin(), &JourneyDeclaration::name);
+  return all;
+}
+
+void Catalog::require(const std::string& name, std::string_view origin) const {
+  const std::vector<std::string> known = names();
+  if (std::ranges::find(known, name) != known.end()) return;
+  throw input_error("unknown_journey", R"({} names the unknown journey "{}".{} The plugin has {}.)", origin,
+                    name, did_you_mean(name, known), quoted_list(known));
+}
+
+/// A journey's name may hold commas, so each piece is the longest name that fits there.
+Cast Catalog::split_names(std::string_view list) const {
+  Cast cast;
+  while (true) {
+    list = trim(list);
+    std::string name(trim(list.substr(0, list.find(','))));
+    for (const JourneyDeclaration& journey : journeys_) {
+      if (journey.name.size() > name.size() && (list == journey.name || list.starts_with(journey.name + ",")))
+        name = journey.name;
+    }
+    require(name, "--interleave");
+    cast.push_back(name);
+    const auto comma = list.find(',', name.size());
+    if (comma == std::string_view::npos) return cast;
+    list.remove_prefix(comma + 1);
+  }
+}
+
+std::vector<Cast> Catalog::chosen() const {
+  std::vector<Cast> casts;
+  for (const std::string& name : is_choice_given() ? general_.journeys : names()) {
+    require(name, "--journey");
+    casts.push_back({name});
+  }
+  if (!general_.interleave.empty()) casts.push_back(split_names(join(general_.interleave, ",")));
+  return casts;
+}
+
+Cast Catalog::cast_of(const TrailFile& trail) const {
+  const std::string source = trail.source.empty() ? "the trail" : trail.source;
+  for (const std::string& name : trail.journeys) require(name, source);
+  if (!trail.journeys.empty()) return trail.journeys;
+  const std::vector<Cast> casts = chosen();
+  if (casts.size() == 1) return casts.front();
+  throw input_error("usage",
+                    "{} does not say which journey it is for; add --journey NAME or --interleave NAME,NAME. "
+                    "The plugin has {}.",
+                    source, quoted_list(names()));
+}
+
+Settings Catalog::settings_for(const Cast& cast) const {
+  Settings settings = job_.settings(cast.front());
+  settings.plugin = general_.plugin;
+  settings.shared_object = general_.shared_object;
+  settings.replay_prefix = shell_quote(job_.invocation().program) + " replay";
+  settings.replay_suffix = flags_for_replay(job_.invocation(), job_.secrets);
+  return settings;
+}
+
+bool Catalog::play(const Cast& cast, const Settings& settings) const {
+  // A journey's own parameters may change what it declares.
+  const std::vector<JourneyDeclaration> declared =
+      settings.parameters == general_.parameters ? journeys_ : load(settings);
+  std::vector<JourneyDeclaration> instances;
+  for (const std::string& name : cast) {
+    const auto found = std::ranges::find(declared, name, &JourneyDeclaration::name);
+    if (found == declared.end())
+      throw input_error("unknown_journey", R"(with its own parameters, the plugin declares no journey "{}")",
+                        name);
+    instances.push_back(*found);
+  }
+  job_.terminal.set_title(join(cast, "+"));
+  const RunResult& run =
+      job_.result.runs.emplace_back(conduct(settings, instances, job_.terminal, job_.secrets));
+  job_.show(run, settings.coverage);
+  return !run.interrupted && !(run.error && (run.error->problem.blame == Blame::environment ||
+                                             run.error->problem.code == "usage"));
+}
+
+}  // namespace runabout

@@ -1,0 +1,47 @@
+#include "commands/commands.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace runabout {
+namespace {
+
+constexpr unsigned playing =
+    journey_group | plugin_group | target_group | data_group | shrink_group | output_group;
+
+constexpr std::array all{
+    CommandSpec{"run", "[PLUGIN]", 0, 1, playing | search_group, run,
+                "Play a plugin's journeys in many orders",
+                "  runabout run journeys.so --shuffles 50\n"
+                "  runabout run journeys.so --app './server --port {port} --db {db}' --db sqlite:test.db\n"
+                "  runabout run journeys.so --explore --randomize --time-limit 20m --junit report.xml"},
+    CommandSpec{"replay", "@FILE|JSON [PLUGIN]", 1, 2, playing | replay_only, replay,
+                "Play a saved trail again",
+                "  runabout replay @trail.json\n"
+                R"(  runabout replay '{"seed": 7, "steps": [[null, "publish", 1]]}' journeys.so)"},
+    CommandSpec{"list", "[PLUGIN]", 0, 1, plugin_group, list,
+                "Show a plugin's journeys, steps and invariants", "  runabout list journeys.so"},
+    CommandSpec{"restore", "", 0, 0, data_group | restore_only, restore,
+                "Put back the data that a killed run left changed",
+                "  runabout restore --db sqlite:test.db\n"
+                "  runabout restore --discard"},
+    CommandSpec{"report", "FILE...", 1, SIZE_MAX, output_group, report,
+                "Merge JSON reports, and write them in other formats",
+                "  runabout report shard-*.json --json all.json --html all.html"},
+};
+
+}  // namespace
+
+const std::string_view overview_examples =
+    "  runabout run journeys.so --shuffles 50\n"
+    "  runabout replay @trail.json\n"
+    "  runabout run --help";
+
+std::span<const CommandSpec> commands() { return all; }
+
+const CommandSpec* find_command(std::string_view name) {
+  const auto* found = std::ranges::find(all, name, &CommandSpec::name);
+  return found == all.end() ? nullptr : found;
+}
+
+}  // namespace runabout

@@ -1,0 +1,89 @@
+#include "job.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "report/formats.hpp"
+#include "report/github.hpp"
+#include "report/mask.hpp"
+#include "settings/interpret.hpp"
+#include "support/interrupt.hpp"
+#include "support/log.hpp"
+
+namespace runabout {
+
+Job::Job(Invocation invocation) : terminal(secrets), invocation_(std::move(invocation)) {
+  filter_log([this](std::string_view line) {
+    terminal.clear_status();
+    return printable(masked(line, secrets));
+  });
+}
+
+Job::~Job() { filter_log({}); }
+
+int Job::perform() {
+  try {
+    if (invocation_.mistake) invocation_.mistake->raise();
+    read_config();
+    invocation_.command->perform(*this);
+  } catch (const Interrupted&) {
+    terminal.clear_status();
+  } catch (const std::exception& exception) {
+    result.error = {Problem::from(exception)};
+  }
+  if (result.signal == 0) result.signal = interrupting_signal();
+  result = masked(std::move(result), secrets);
+  if (result.error) terminal.print_error(*result.error);
+  if (const char* on_github = std::getenv("GITHUB_ACTIONS");
+      on_github && std::string_view(on_github) == "true") {
+    terminal.print(github_annotations(result));
+  }
+  write_reports();
+  return result.exit_code();
+}
+
+void Job::read_config() {
+  const Path usual = "runabout.toml";
+  if (invocation_.command->groups == 0) return;
+  if (invocation_.config || std::filesystem::exists(usual))
+    config_ = read_config_file(invocation_.config.value_or(usual));
+}
+
+Sources Job::sources(const std::string& journey) const {
+  const auto own = config_.by_journey.find(journey);
+  std::vector<Source> layers{invocation_.flags, read_environment(),
+                             own == config_.by_journey.end() ? Source() : own->second, config_.general};
+  return Sources(std::move(layers));
+}
+
+Settings Job::settings(const std::string& journey) {
+  Settings read = settings_from(sources(journey));
+  std::ranges::move(secrets_in(read), std::back_inserter(secrets));
+  return read;
+}
+
+std::optional<Path> Job::named_plugin(std::size_t operand) const {
+  return operand < invocation_.operands.size() ? invocation_.operands[operand] : sources().path("plugin");
+}
+
+void Job::show(const RunResult& run, bool with_coverage) {
+  const Result shown = masked(Result{.runs = {run}}, secrets);
+  terminal.print_run(shown.runs.front(), with_coverage);
+  if (shown.runs.front().error) terminal.print_error(*shown.runs.front().error);
+}
+
+void Job::write_reports() {
+  if (!invocation_.command || (invocation_.command->groups & output_group) == 0) return;
+  for (const Format& format : formats()) {
+    try {
+      if (const std::optional<Path> file = sources().path(format.name))
+        write_file(*file, format.render(result));
+    } catch (const std::exception& exception) {
+      const ReportedError error{Problem::from(exception)};
+      terminal.print_error(error);
+      if (result.status() == Status::passed) result.error = error;
+    }
+  }
+}
+
+}  // namespace runabout

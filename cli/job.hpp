@@ -1,0 +1,47 @@
+// One command being carried out: its settings on the way in, and its result on the way out.
+#pragma once
+
+#include "commands/commands.hpp"
+#include "run/settings.hpp"
+#include "settings/sources.hpp"
+#include "terminal.hpp"
+
+namespace runabout {
+
+class Job {
+ public:
+  explicit Job(Invocation invocation);
+  ~Job();
+
+  /// Performs the command, prints what went wrong, writes the reports however it ended, and gives the exit
+  /// code.
+  int perform();
+
+  const Invocation& invocation() const { return invocation_; }
+  const ConfigFile& config() const { return config_; }
+
+  /// With the file's settings for that journey, if one is named.
+  Sources sources(const std::string& journey = {}) const;
+
+  /// All but the plugin and the search.
+  Settings settings(const std::string& journey = {});
+
+  /// The operand of that number, else the file's `plugin`.
+  std::optional<Path> named_plugin(std::size_t operand) const;
+
+  /// Masks and prints it.
+  void show(const RunResult& run, bool with_coverage);
+
+  std::vector<std::string> secrets;
+  Terminal terminal;
+  Result result;
+
+ private:
+  void read_config();
+  void write_reports();
+
+  Invocation invocation_;
+  ConfigFile config_;
+};
+
+}  // namespace runabout

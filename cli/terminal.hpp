@@ -1,0 +1,33 @@
+// Results on stdout; errors, trails and the live status line on stderr.
+#pragma once
+
+#include "report/console.hpp"
+#include "run/observer.hpp"
+
+namespace runabout {
+
+class Terminal final : public Observer {
+ public:
+  /// `secrets` outlives it, and may grow.
+  explicit Terminal(const std::vector<std::string>& secrets);
+
+  void print(std::string_view text);
+  void print_run(const RunResult& run, bool with_coverage);
+  void print_error(const ReportedError& error);
+  void clear_status();
+
+  /// For the status line.
+  void set_title(std::string title) { title_ = std::move(title); }
+
+  void progressed(const Progress& progress) override;
+  void completed(const ReportedTrail& trail) override;
+
+ private:
+  const std::vector<std::string>& secrets_;
+  std::string title_;
+  bool shows_status_;
+  bool status_is_up_ = false;
+  Instant next_status_;
+};
+
+}  // namespace runabout

@@ -1,0 +1,38 @@
+// Who a request is from: finding the actor, and adding its headers, cookies and credentials.
+#pragma once
+
+#include "execution/context.hpp"
+
+namespace runabout {
+
+/// An actor on one of its guards, or a guest.
+class Identity {
+ public:
+  /// Throws an input error that lists the known actors or guards.
+  Identity(Context& context, std::string_view actor, std::string_view guard);
+
+  const std::string& name() const { return actor_.name; }
+  const Login& login() const { return login_; }
+  const Guard* guard() const { return guard_; }
+
+  bool uses_cookies() const { return !guard_ || guard_->kind != Guard::Kind::bearer; }
+
+  /// Valid until the instance's next request.
+  Session& session() const;
+
+  /// Adds what the actor always sends. The headers that the request already has win.
+  void sign(Request& request, const Object& session_data) const;
+
+ private:
+  Value ask_authenticator(const Request& request, const Object& session_data) const;
+
+  Context& context_;
+  Actor actor_;
+  Login login_;
+  const Guard* guard_ = nullptr;
+};
+
+/// Runs a judge or an authenticator, whose own requests stay out of the step's record.
+void call_request_hook(const Callback& hook, Context& context);
+
+}  // namespace runabout

@@ -1,0 +1,103 @@
+#include "execution/compose.hpp"
+
+#include <algorithm>
+
+#include "execution/logins.hpp"
+#include "http/form_data.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+const BaseUrl& base_url(const World& world) {
+  if (!world.base_url) {
+    throw input_error("no_base_url",
+                      "the journey sends a request, but there is no base URL; give --base-url URL for a "
+                      "running app, or --app COMMAND to start one");
+  }
+  if (!world.has_reset && world.target.reset != ResetMode::none) {
+    throw input_error(
+        "no_reset",
+        "the journey sends requests, but no reset is configured, so each trail would start where the last "
+        "one ended. Choose one:\n"
+        "  --db URL               restore the database from a snapshot (or --truncate TABLE)\n"
+        "  --dir PATH             restore a directory\n"
+        "  --after-reset COMMAND  run a command after each trail\n"
+        "  --restart-app          restart the app after each trail\n"
+        "  --reset none           the app keeps no state that matters");
+  }
+  return *world.base_url;
+}
+
+Form only_form(const Errand& errand) {
+  const std::string selector = errand.form.empty() ? "form" : errand.form;
+  const std::vector<Form> forms = Page(std::string(errand.page)).forms(selector);
+  if (forms.size() == 1) return forms.front();
+  if (forms.empty()) {
+    throw Mishap(errand.place.prefix() + "form",
+                 fmt::format("no form on {} matches `{}`", errand.path, selector), errand.place);
+  }
+  std::vector<std::string> actions(forms.size());
+  std::ranges::transform(forms, actions.begin(), &Form::action);
+  throw input_error("ambiguous_form",
+                    "{}{} forms on {} match `{}`; narrow the selector. Their actions are {}.",
+                    errand.place.prefix(), forms.size(), errand.path, selector, quoted_list(actions));
+}
+
+struct FormBody {
+  std::vector<Part> parts;
+  bool multipart = false;
+};
+
+/// Aims the request as the page's form says. A GET form goes in the query, and has no body.
+std::optional<FormBody> follow_form(const Errand& errand, const BaseUrl& base, Request& request) {
+  const Form form = only_form(errand);
+  request.method = form.method;
+  request.url = base.url_for(resolve_url(request.url, form.action).value_or(form.action));
+  std::vector<Part> parts = fill_in(form, errand.body);
+  if (form.method == "POST") return FormBody{std::move(parts), form.multipart};
+  request.url = with_query(request.url.substr(0, request.url.find('?')), fields_of(parts));
+  return std::nullopt;
+}
+
+void add_csrf_token(Context& context, const Identity& identity, Request& request,
+                    std::optional<FormBody>& form) {
+  const std::optional<Csrf>& csrf = context.instance.journey->csrf;
+  const bool is_safe = request.method == "GET" || request.method == "HEAD" || request.method == "OPTIONS";
+  const bool is_basic = identity.guard() && identity.guard()->kind == Guard::Kind::basic;
+  if (!csrf || is_safe || is_basic || !identity.uses_cookies()) return;
+  if (form && !csrf->field.empty()) {
+    if (std::ranges::find(form->parts, csrf->field, &Part::name) != form->parts.end()) return;
+    form->parts.push_back({csrf->field, csrf_token(context, identity, *csrf)});
+  } else if (!csrf->header.empty()) {
+    request.headers.push_back({csrf->header, csrf_token(context, identity, *csrf)});
+  }
+}
+
+}  // namespace
+
+Request compose(Context& context, const Identity& identity, const Errand& errand) {
+  const BaseUrl& base = base_url(context.scene.world);
+  log_in(context, identity);
+
+  Request request{errand.method, base.url_for(errand.path)};
+  std::optional<FormBody> form;
+  if (errand.body_kind == BodyKind::json) {
+    request.body = to_json(errand.body);
+    request.headers.push_back({"Content-Type", "application/json"});
+  } else if (errand.body_kind == BodyKind::raw) {
+    request.body = plain_text(errand.body);
+  } else if (errand.body_kind == BodyKind::page_form) {
+    form = follow_form(errand, base, request);
+  } else if (errand.body_kind != BodyKind::none) {
+    form = {parts_of(errand.body), errand.body_kind == BodyKind::multipart};
+  }
+  add_csrf_token(context, identity, request, form);
+  if (form) set_form_body(request, std::move(form->parts), form->multipart);
+  request.url = with_query(std::move(request.url), errand.query);
+  for (const Field& header : errand.headers) set_header(request.headers, header);
+  return request;
+}
+
+}  // namespace runabout

@@ -1,0 +1,81 @@
+#include "execution/logins.hpp"
+
+#include "execution/requests.hpp"
+#include "http/page.hpp"
+#include "support/percent.hpp"
+
+namespace runabout {
+namespace {
+
+std::string attribute_selector(std::string_view tag, std::string_view name) {
+  return fmt::format(R"({}[name="{}"])", tag, name);
+}
+
+std::string stored_token(const Csrf& csrf, Session& session, std::int64_t time) {
+  if (csrf.source == Csrf::Source::cookie) {
+    const Cookie* cookie = session.jar.find(csrf.name, time);
+    return cookie ? percent_decode(cookie->value).value_or(cookie->value) : "";
+  }
+  if (!session.csrf_page.empty()) {
+    const bool is_meta = csrf.source == Csrf::Source::meta;
+    const std::vector<std::string> found =
+        Page(std::exchange(session.csrf_page, {}))
+            .select(attribute_selector(is_meta ? "meta" : "input", csrf.name), is_meta ? "content" : "value");
+    if (!found.empty()) session.csrf_token = found.front();
+  }
+  return session.csrf_token;
+}
+
+Errand page_errand(const Identity& identity, const std::string& path) {
+  return {.actor = identity.name(),
+          .guard = identity.login().guard,
+          .method = "GET",
+          .path = path,
+          .follow_redirects = true,
+          .preparatory = true};
+}
+
+}  // namespace
+
+void log_in(Context& context, const Identity& identity) {
+  const Guard* guard = identity.guard();
+  if (!guard || guard->kind != Guard::Kind::form || std::exchange(identity.session().logged_in, true)) return;
+
+  Errand errand = page_errand(identity, guard->path);
+  const ReplyPointer page = send(context, errand);
+  errand.path = page->exchange.request.url;
+  errand.page = page->exchange.response.body;
+  errand.form = attribute_selector("input", guard->secret_field);
+  errand.body_kind = BodyKind::page_form;
+  errand.body =
+      Object{{guard->user_field, identity.login().user}, {guard->secret_field, identity.login().secret}};
+  errand.follow_redirects = false;
+  const ReplyPointer reply = send(context, errand);
+
+  const Response& response = reply->exchange.response;
+  const std::string* location = response.redirect();
+  const bool asks_again =
+      location ? path_of(resolve_url(errand.path, *location).value_or("")) == path_of(errand.path)
+               : !Page(response.body).forms(errand.form).empty();
+  if (asks_again || !reply->rejection.empty()) {
+    throw Mishap(
+        "login",
+        fmt::format(R"("{}" could not log in as {} on the guard "{}"; check the user and the password)",
+                    identity.name(), identity.login().user, guard->name));
+  }
+  // Apps change the token at login.
+  identity.session().csrf_page.clear();
+  identity.session().csrf_token.clear();
+}
+
+std::string csrf_token(Context& context, const Identity& identity, const Csrf& csrf) {
+  const auto stored = [&] { return stored_token(csrf, identity.session(), context.scene.world.clock.now()); };
+  if (stored().empty()) send(context, page_errand(identity, csrf.page.empty() ? "/" : csrf.page));
+  std::string token = stored();
+  if (!token.empty()) return token;
+  throw input_error("no_csrf_token",
+                    R"(the app gave no CSRF token named "{}"; check the name, or name a page that has one)",
+                    csrf.name);
+}
+
+}  // namespace runabout

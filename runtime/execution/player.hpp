@@ -1,0 +1,49 @@
+// Plays trails, one at a time, and leaves the app reset after each.
+#pragma once
+
+#include "execution/walk.hpp"
+#include "search/explorer.hpp"
+#include "search/shuffle.hpp"
+
+namespace runabout {
+
+class Player {
+ public:
+  /// One journey for each instance. They, the target and the recorder outlive the player.
+  Player(std::vector<const Journey*> journeys, const Target& target, ShuffleOptions options,
+         Recorder& recorder);
+
+  /// Runs the set-up hooks, and gives what each instance starts its trails with. Throws an input error.
+  std::vector<Belongings> set_up();
+
+  /// Gets ready to play, once the baseline is taken.
+  void begin(std::vector<Belongings> belongings);
+
+  /// For when something other than a trail has left the state dirty. Throws an `Error`.
+  void reset();
+
+  Outcome play(const Plan& plan, const Allowance& allowance);
+
+  /// Waits to see whether the app still writes after the last trail's reset, and undoes that.
+  void linger(Duration period);
+
+  Habits& habits() { return world_.habits; }
+
+ private:
+  Scene open_scene(const Plan& plan);
+  Outcome attempt(const Plan& plan, const Allowance& allowance, bool& lost_connection);
+  std::unique_ptr<Chooser> chooser_for(const Plan& plan);
+  Watch* watch_for(const Plan& plan);
+  void between_trails(const std::function<void(Scene&)>& work);
+
+  std::vector<const Journey*> journeys_;
+  Roster roster_;
+  ShuffleOptions options_;
+  World world_;
+  std::vector<Belongings> belongings_;
+  std::optional<Invariants> invariants_;
+  std::optional<Watch> watch_;
+  std::optional<Explorer> explorer_;
+};
+
+}  // namespace runabout

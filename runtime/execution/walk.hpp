@@ -1,0 +1,18 @@
+// The course of one trail: its steps with their invariants, inside its wrappers, and then its teardowns.
+#pragma once
+
+#include "execution/invariants.hpp"
+#include "execution/watch.hpp"
+
+namespace runabout {
+
+/// What a trail of the search may still use.
+struct Allowance {
+  std::uint64_t executions = UINT64_MAX;
+  Instant deadline = Instant::max();
+};
+
+/// Plays what the scene's chooser chooses. Whatever goes wrong ends up in the scene's outcome.
+void walk(Scene& scene, Invariants& invariants, Watch* watch, const Allowance& allowance);
+
+}  // namespace runabout

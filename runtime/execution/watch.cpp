@@ -1,0 +1,166 @@
+#include "execution/watch.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+/// What one look may cost, counted in cells read: about a millisecond. A query to a server costs far more.
+constexpr std::size_t budget = 8000;
+constexpr std::size_t most_rows = 1000;
+
+std::size_t query_cost(const Connection& database) {
+  return database.address().engine == Engine::sqlite ? 20 : 500;
+}
+
+using Words = std::set<std::string>;
+
+/// Its identifiers in lower case, and "*" if it selects every column.
+Words words_of(std::string_view sql) {
+  std::string spaced = lower_case(replace_all(sql, "(*)", ""));
+  std::ranges::replace_if(
+      spaced, [](unsigned char c) { return !std::isalnum(c) && c != '_' && c != '*' && c < 0x80; }, ' ');
+  spaced = replace_all(spaced, "*", " * ");
+  const std::vector<std::string_view> words = split(spaced, ' ');
+  return {words.begin(), words.end()};
+}
+
+bool names(const Words& query, std::string_view name) {
+  return std::ranges::all_of(words_of(name),
+                             [&](const std::string& word) { return word.empty() || query.contains(word); });
+}
+
+/// Such a column differs from run to run, and would keep a seed from repeating.
+bool holds_a_time(std::string_view column) {
+  const std::string name = lower_case(column);
+  return name.ends_with("_at") || name.ends_with("_on") || name.ends_with("_unix") ||
+         name.ends_with("time") || name.ends_with("timestamp") || name == "created" || name == "updated" ||
+         name == "modified" || column.ends_with("At");
+}
+
+std::uint64_t hash_of(const Value& cell) {
+  if (const auto* integer = cell.as<std::int64_t>()) return mix(1, *integer);
+  return mix(cell.index(), hash_text(plain_text(cell)));
+}
+
+/// Flags and states keep their value; amounts, ids and free text are all alike.
+std::uint32_t class_of(const Value& cell) {
+  if (cell.is_null()) return 0;
+  if (const auto* flag = cell.as<bool>()) return *flag ? 2 : 1;
+  if (const auto* integer = cell.as<std::int64_t>())
+    return *integer < 0 ? 4 : 1 + std::min<std::int64_t>(*integer, 2);
+  const auto* text = cell.as<std::string>();
+  const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0 || c == '_' || c == '-'; };
+  const bool is_word = text && text->size() <= 16 && std::ranges::all_of(*text, is_letter);
+  return is_word ? static_cast<std::uint32_t>(hash_text(*text)) | 8U : 3;
+}
+
+struct Candidate {
+  Connection* database;
+  Table table;
+  TableSight sight;
+  std::size_t cost;
+};
+
+Candidate size_up(Connection& database, Table table, const std::vector<Words>& queries) {
+  TableSight sight{.related = queries.empty()};
+  for (const std::string& column : table.columns) {
+    bool related = queries.empty();
+    for (const Words& query : queries) {
+      if (!names(query, table.name)) continue;
+      sight.related = true;
+      related = related || query.contains("*") || names(query, column);
+    }
+    sight.columns.push_back({related});
+  }
+  const Rows some = database.query(fmt::format("SELECT 1 FROM {} LIMIT {}", table.quoted, most_rows));
+  const std::size_t cost = some.rows.size() == most_rows
+                               ? budget + 1
+                               : query_cost(database) + (some.rows.size() * table.columns.size());
+  return {&database, std::move(table), std::move(sight), cost};
+}
+
+}  // namespace
+
+Watch::Watch(const std::vector<Connection*>& databases, const std::vector<std::string>& queries)
+    : databases_(databases) {
+  std::vector<Words> read(queries.size());
+  std::ranges::transform(queries, read.begin(), words_of);
+  std::vector<Candidate> candidates;
+  for (Connection* database : databases) {
+    for (Table& table : database->tables()) candidates.push_back(size_up(*database, std::move(table), read));
+  }
+  std::ranges::stable_sort(candidates, {},
+                           [](const Candidate& each) { return std::pair(!each.sight.related, each.cost); });
+
+  std::size_t spent = 0;
+  for (Candidate& each : candidates) {
+    if ((spent += each.cost) > budget) {
+      spent -= each.cost;
+      sees_all_tables_ = false;
+      sees_all_related_ = sees_all_related_ && !each.sight.related;
+      continue;
+    }
+    Watched& watched = tables_.emplace_back(
+        Watched{each.database, fmt::format("SELECT * FROM {} LIMIT {}", each.table.quoted, 10 * most_rows)});
+    for (const std::string& column : each.table.columns)
+      watched.only_null_matters.push_back(holds_a_time(column));
+    sight_.push_back(std::move(each.sight));
+  }
+  // Part of what the invariants read would mislead more than it helps.
+  if (!sees_all_related_) {
+    tables_.clear();
+    sight_.clear();
+  }
+}
+
+bool Watch::anything_written() {
+  std::vector<std::optional<std::uint64_t>> marks(databases_.size());
+  std::ranges::transform(databases_, marks.begin(), &Connection::write_mark);
+  const bool is_certain = std::ranges::all_of(marks, [](const auto& mark) { return mark.has_value(); });
+  return std::exchange(marks_, marks) != marks || !is_certain;
+}
+
+Impact Watch::look() {
+  if (tables_.empty()) return Impact::unknown;
+  Impact impact = sees_all_tables_ ? Impact::none : Impact::unrelated;
+  if (!anything_written()) return impact;
+
+  for (std::size_t t = 0; t < tables_.size(); ++t) {
+    const Watched& watched = tables_[t];
+    TableSight& table = sight_[t];
+    const Rows read = watched.database->query(watched.query);
+    const std::size_t width = std::min(table.columns.size(), read.columns.size());
+    if (std::exchange(table.rows, read.rows.size()) != read.rows.size()) {
+      impact = std::max(impact, table.related ? Impact::related : Impact::unrelated);
+    }
+    table.shapes.assign(table.rows, std::vector<std::uint32_t>(table.columns.size()));
+    for (std::size_t c = 0; c < width; ++c) {
+      std::uint64_t content = 0;
+      for (std::size_t r = 0; r < table.rows; ++r) {
+        const Value& cell = read.rows[r][c];
+        const std::uint32_t kind = class_of(cell);
+        table.shapes[r][c] = kind;
+        content = mix(content, watched.only_null_matters[c] ? kind : hash_of(cell));
+      }
+      if (std::exchange(table.columns[c].content, content) == content) continue;
+      impact = std::max(impact, table.columns[c].related ? Impact::related : Impact::unrelated);
+    }
+  }
+  return impact;
+}
+
+std::uint64_t Watch::state() const {
+  std::uint64_t hash = 0;
+  for (const TableSight& table : sight_) {
+    for (const ColumnSight& column : table.columns) hash = mix(hash, column.content);
+  }
+  return hash;
+}
+
+}  // namespace runabout

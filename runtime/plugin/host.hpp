@@ -1,0 +1,27 @@
+// The table of functions that a plugin calls. Each checks and converts its arguments, and leaves the work to
+// the execution module.
+#pragma once
+
+#include "plugin/frame.hpp"
+
+namespace runabout {
+
+const runabout_host& host_table();
+
+void set_parameters(const Fields& parameters);
+
+/// Each fills in its part of the table.
+void offer_declaring(runabout_host& host);
+void offer_playing(runabout_host& host);
+void offer_requests(runabout_host& host);
+
+/// Sets `host.NAME` to a function that runs `body(frame, arguments...)` under a frame's guard.
+template <Scope scope, typename Body, typename... Args>
+void offer(runabout_status (*&slot)(runabout_context, Args...), const char* name, Body) {
+  static const char* const function_name = name;
+  slot = [](runabout_context handle, Args... args) {
+    return Frame::serve(handle, function_name, scope, [&](Frame& frame) { Body()(frame, args...); });
+  };
+}
+
+}  // namespace runabout

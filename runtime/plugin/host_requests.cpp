@@ -1,0 +1,80 @@
+#include "execution/logins.hpp"
+#include "execution/overlap.hpp"
+#include "http/form_data.hpp"
+#include "plugin/host.hpp"
+
+namespace runabout {
+namespace {
+
+Errand errand_from(const runabout_request* lent) {
+  const runabout_request& request = sized(lent);
+  std::vector<std::string> path_values;
+  for (const Value& value : list_from(request.path_values)) path_values.push_back(plain_text(value));
+  return {.place = place_from(request.place),
+          .actor = text_from(request.actor),
+          .guard = text_from(request.guard),
+          .method = text_from(request.method),
+          .path = path_values.empty() ? text_from(request.path) : fill_path(view(request.path), path_values),
+          .query = fields_of(value_from(request.query)),
+          .headers = fields_of(value_from(request.headers)),
+          .session = object_from(request.session),
+          .body_kind = kind_from<BodyKind>(request.body_kind, RUNABOUT_BODY_PAGE_FORM + 1),
+          .body = value_from(request.body),
+          .page = view(request.page),
+          .form = text_from(request.form),
+          .expected_error = request.expected_error,
+          .follow_redirects = (request.flags & RUNABOUT_FOLLOW_REDIRECTS) != 0,
+          .preparatory = (request.flags & RUNABOUT_PREPARATORY) != 0};
+}
+
+void hand_over(Frame& frame, const std::vector<ReplyPointer>& replies,
+               std::span<runabout_response* const> responses) {
+  Loan& loan = frame.new_loan();
+  for (std::size_t i = 0; i < replies.size(); ++i) loan.lend(replies[i], sized(responses[i]));
+}
+
+void race(Frame& frame, const runabout_race& lent, std::array<runabout_response*, 2> responses) {
+  const Race race{text_from(lent.database),
+                  text_from(lent.table),
+                  errand_from(lent.request),
+                  errand_from(lent.competitor),
+                  std::max<std::int64_t>(lent.writes, 1),
+                  duration_from(lent.patience_ms == 0 ? 1000 : lent.patience_ms)};
+  hand_over(frame, run_race(frame.context(), race), responses);
+}
+
+}  // namespace
+
+void offer_requests(runabout_host& host) {
+  offer<Scope::playing>(host.send, "send",
+                        [](Frame& frame, const runabout_request* request, runabout_response* response) {
+                          hand_over(frame, {send(frame.context(), errand_from(request))}, {&response, 1});
+                        });
+  offer<Scope::playing>(host.last_response, "last_response", [](Frame& frame, runabout_response* response) {
+    hand_over(frame, {frame.context().last_reply()}, {&response, 1});
+  });
+  offer<Scope::in_trail>(host.send_together, "send_together",
+                         [](Frame& frame, const runabout_request* const* requests, std::size_t count,
+                            runabout_response* const* responses) {
+                           std::vector<Errand> errands;
+                           for (const runabout_request* request : items(requests, count))
+                             errands.push_back(errand_from(request));
+                           hand_over(frame, send_together(frame.context(), errands), items(responses, count));
+                         });
+  offer<Scope::in_trail>(host.race, "race",
+                         [](Frame& frame, const runabout_race* lent, runabout_response* first,
+                            runabout_response* second) { race(frame, sized(lent), {first, second}); });
+  offer<Scope::changing>(host.log_in, "log_in", [](Frame& frame, runabout_str actor, runabout_str guard) {
+    log_in(frame.context(), Identity(frame.context(), view(actor), view(guard)));
+  });
+  offer<Scope::playing>(
+      host.cookie, "cookie",
+      [](Frame& frame, runabout_str actor, runabout_str guard, runabout_str name, runabout_value* value) {
+        const Identity identity(frame.context(), view(actor), view(guard));
+        const Cookie* cookie =
+            identity.session().jar.find(view(name), frame.context().scene.world.clock.now());
+        required(value) = frame.new_loan().lend(cookie ? cookie->value : Value());
+      });
+}
+
+}  // namespace runabout

@@ -1,0 +1,46 @@
+// All the lanes of a run, from claiming the data to putting it back.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "run/lane.hpp"
+
+namespace runabout {
+
+class Crew {
+ public:
+  /// `tick` is called now and then while waiting.
+  Crew(Commons& commons, std::function<void()> tick);
+
+  /// Claims the data, starts the apps and workers, and takes the baselines.
+  void open();
+
+  /// Stops everything and restores the data. Call it however far `open` got.
+  void close();
+
+  std::size_t size() const { return lanes_.size(); }
+  Lane& lane(std::size_t number) { return lanes_[number]; }
+  const Habits& habits() const { return commons_.habits; }
+  std::uint64_t requests() const;
+
+  /// The next answer of any busy lane, with the lane's number.
+  std::pair<std::size_t, Answer> next_answer();
+
+  /// One on each lane; no lane may be busy. Throws an environment error that any of them met.
+  std::vector<Outcome> play(std::span<const Plan> plans);
+  Outcome play(const Plan& plan) { return std::move(play({&plan, 1}).front()); }
+
+  /// Whether the app wrote within `period` of the first lane's last reset.
+  bool writes_late(Duration period);
+
+ private:
+  Commons& commons_;
+  std::function<void()> tick_;
+  std::optional<Keeper> keeper_;
+  std::deque<Keeper> clone_keepers_;
+  std::deque<Lane> lanes_;
+  bool found_it_clean_ = false;
+};
+
+}  // namespace runabout

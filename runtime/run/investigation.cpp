@@ -1,0 +1,181 @@
+#include "run/investigation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace runabout {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int sample_size = 10;
+constexpr Duration longest_sample = 20s;
+
+/// Ends a shrink that has nothing to show for its first replays, if the failure does not return either.
+struct Unconfirmed {};
+constexpr std::size_t replays_before_doubt = 12;
+
+/// Enough to miss a failure that comes that often only once in twenty times.
+int tries_for(const Reproduction& seen) {
+  if (seen.reproduced == seen.attempts) return 2;
+  const double miss = 1 - (static_cast<double>(seen.reproduced) / seen.attempts);
+  return std::clamp(static_cast<int>(std::ceil(std::log(0.05) / std::log(miss))), 2, 15);
+}
+
+}  // namespace
+
+Investigation::Investigation(const Settings& settings, const Roster& roster, Crew& crew, Progress& progress,
+                             Finding finding)
+    : settings_(settings),
+      roster_(roster),
+      crew_(crew),
+      progress_(progress),
+      finding_(std::move(finding)),
+      original_(finding_.outcome.trail.as_played(Purpose::confirm)),
+      shrunk_(unshrunk(finding_.outcome)) {}
+
+bool Investigation::run() {
+  const Outcome& found = finding_.outcome;
+  if (!found.shrinkable || found.error) return true;
+  // A replay was asked for: it has been played, in detail if it failed where it did before.
+  const bool is_replay = settings_.search.kind == SearchKind::trail && !settings_.shrink;
+  if (is_replay && original_.executions.size() == settings_.search.trail->artifact.steps.size()) return true;
+
+  progress_ = {.stage = Progress::Stage::shrinking, .length = original_.executions.size()};
+  if (shrinks_and_stands()) return true;
+  if (previous_trail_writes_late()) {
+    if (!returns(original_, false) && sample(original_, 2, false).reproduced == 0) return false;
+    if (shrinks_and_stands()) return true;
+  }
+  explain_unreliable();
+  return true;
+}
+
+bool Investigation::shrinks_and_stands() {
+  try {
+    shrink_with({});
+  } catch (const Unconfirmed&) {
+    return false;
+  }
+  if (!witness(true)) return false;
+
+  // Guided search is there to save requests, and a hang costs a whole timeout each time.
+  const bool is_frugal = settings_.search.kind == SearchKind::explore;
+  const std::size_t wanted = finding_.outcome.failure->kind == FailureKind::timeout ? 1 : is_frugal ? 3 : 8;
+  std::size_t more = wanted - std::min(wanted, shrunk_.reproductions + 1);
+  if (shrunk_.contradicted) more = std::max<std::size_t>(more, 5);
+  for (; more > 0; --more) {
+    if (!returns(shrunk_.plan, false)) return false;
+  }
+  return true;
+}
+
+void Investigation::shrink_with(const Care& care) {
+  const std::size_t earlier_replays = shrunk_.replays;
+  shrunk_ = unshrunk(finding_.outcome);
+  shrunk_.replays = earlier_replays;
+  if (!settings_.shrink) return;
+
+  bool is_confirmed = care.patient;
+  const Replay replay = [&](std::span<const Plan> plans) {
+    if (!is_confirmed && shrunk_.reproductions == 0 &&
+        shrunk_.replays >= earlier_replays + replays_before_doubt) {
+      is_confirmed = returns(original_, false);
+      if (!is_confirmed) throw Unconfirmed();
+    }
+    progress_.done = shrunk_.replays;
+    progress_.share_done =
+        static_cast<double>(shrunk_.replays) / static_cast<double>(settings_.shrink_budget);
+    progress_.length = shrunk_.plan.executions.size();
+    return care.patient ? std::vector{probe(plans.front(), care)} : crew_.play(plans);
+  };
+  shrink(shrunk_, roster_, replay,
+         {settings_.shrink_budget, care.patient ? 1 : crew_.size(), settings_.search.keep_going});
+}
+
+Outcome Investigation::probe(Plan plan, const Care& care) {
+  plan.purpose = Purpose::confirm;
+  for (int tries = 1;; ++tries) {
+    if (care.fresh_app) crew_.lane(0).freshen_app();
+    Outcome outcome = crew_.play(plan);
+    if (outcome.fails_like(*finding_.outcome.failure) || outcome.error || tries >= care.tries) return outcome;
+  }
+}
+
+bool Investigation::witness(bool on_fresh_app) {
+  Plan plan = shrunk_.plan;
+  plan.detailed = true;
+  Outcome outcome = probe(plan, {.fresh_app = on_fresh_app});
+  if (!outcome.fails_like(*finding_.outcome.failure)) return false;
+  if (outcome.trail.executions.size() < shrunk_.plan.executions.size())
+    shrunk_.plan.executions.resize(outcome.trail.executions.size());
+  shrunk_.outcome = std::move(outcome);
+  return true;
+}
+
+bool Investigation::returns(const Plan& plan, bool on_fresh_app) {
+  return probe(plan, {.fresh_app = on_fresh_app}).fails_like(*finding_.outcome.failure);
+}
+
+Reproduction Investigation::sample(const Plan& plan, int attempts, bool on_fresh_app) {
+  Reproduction seen;
+  for (const Instant start = now();
+       seen.attempts < attempts && (seen.attempts < 3 || now() - start < longest_sample); ++seen.attempts) {
+    if (returns(plan, on_fresh_app)) ++seen.reproduced;
+  }
+  return seen;
+}
+
+bool Investigation::previous_trail_writes_late() {
+  if (!finding_.previous || settings_.target.databases.empty()) return false;
+  crew_.play(*finding_.previous);
+  return crew_.writes_late(2500ms);
+}
+
+bool Investigation::needs_previous_trail() {
+  if (!finding_.previous) return false;
+  for (int round = 0; round < 2; ++round) {
+    probe(*finding_.previous, {.fresh_app = true});
+    if (!returns(original_, false)) return false;
+  }
+  return true;
+}
+
+void Investigation::explain_unreliable() {
+  const bool owns_app = crew_.lane(0).has_own_app();
+  const bool returned_while_shrinking = shrunk_.reproductions > 0;
+  // Within one process, state that leaks would pass for flakiness, so a new process each time settles it.
+  Reproduction seen = sample(original_, sample_size, owns_app);
+  const std::string leak =
+      "State leaks between trails, through something that the reset does not cover (a cache, sessions, "
+      "files); "
+      "add --restart-app, --after-reset or --dir.";
+  if (seen.reproduced == 0) {
+    shrunk_ = {
+        .plan = unshrunk(finding_.outcome).plan, .outcome = finding_.outcome, .replays = shrunk_.replays};
+    const bool leaks = owns_app && (returned_while_shrinking || needs_previous_trail() ||
+                                    sample(original_, sample_size, false).reproduced > 0);
+    seen.diagnosis =
+        leaks ? "It does not happen on a fresh app process. " + leak
+              : "It did not come back: it is rare, or it depends on state that an earlier trail left behind.";
+    reproduction_ = seen;
+    return;
+  }
+
+  const bool always_on_fresh_app = owns_app && seen.reproduced == seen.attempts;
+  shrink_with({tries_for(seen), true, always_on_fresh_app});
+  for (int tries = 0; tries < 2 * sample_size && !witness(always_on_fresh_app);) ++tries;
+  Reproduction last = sample(shrunk_.plan, sample_size, owns_app);
+  if (last.reproduced == last.attempts) {
+    if (seen.reproduced == seen.attempts) return;
+    last = seen;
+  }
+  last.diagnosis =
+      owns_app ? "It varies on fresh app processes too, so the app or the journey is flaky."
+      : settings_.target.base_url.empty()
+          ? "The journey does not do the same each time; take all randomness from its context."
+          : "The app is flaky, or state leaks between trails; with --app, runabout can tell which.";
+  reproduction_ = last;
+}
+
+}  // namespace runabout

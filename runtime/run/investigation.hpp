@@ -1,0 +1,51 @@
+// What happens to a failure once it is found: it is shrunk, confirmed, and explained if it does not always
+// return.
+#pragma once
+
+#include "run/search.hpp"
+#include "shrink/shrinker.hpp"
+
+namespace runabout {
+
+class Investigation {
+ public:
+  Investigation(const Settings& settings, const Roster& roster, Crew& crew, Progress& progress,
+                Finding finding);
+
+  /// False if the failure was only an earlier trail's late write. If it throws, the rest still tells what is
+  /// known.
+  bool run();
+
+  const Finding& finding() const { return finding_; }
+  const Shrunk& shrunk() const { return shrunk_; }
+  const std::optional<Reproduction>& reproduction() const { return reproduction_; }
+
+ private:
+  /// How the probes of a shrink are played.
+  struct Care {
+    int tries = 1;
+    bool patient = false;
+    bool fresh_app = false;
+  };
+
+  bool shrinks_and_stands();
+  void shrink_with(const Care& care);
+  Outcome probe(Plan plan, const Care& care);
+  bool witness(bool on_fresh_app);
+  bool returns(const Plan& plan, bool on_fresh_app);
+  Reproduction sample(const Plan& plan, int attempts, bool on_fresh_app);
+  bool previous_trail_writes_late();
+  bool needs_previous_trail();
+  void explain_unreliable();
+
+  const Settings& settings_;
+  const Roster& roster_;
+  Crew& crew_;
+  Progress& progress_;
+  Finding finding_;
+  Plan original_;
+  Shrunk shrunk_;
+  std::optional<Reproduction> reproduction_;
+};
+
+}  // namespace runabout

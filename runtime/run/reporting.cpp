@@ -1,0 +1,135 @@
+#include "run/reporting.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "run/investigation.hpp"
+#include "support/hash.hpp"
+#include "support/json.hpp"
+#include "support/log.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string slug(std::string_view text) {
+  std::string made;
+  for (const unsigned char c : text.substr(0, 40)) {
+    if (std::isalnum(c)) {
+      made += static_cast<char>(std::tolower(c));
+    } else if (!made.empty() && !made.ends_with('-')) {
+      made += '-';
+    }
+  }
+  return made.empty() || made.ends_with('-') ? made : made + '-';
+}
+
+/// Gives the file, or nothing if it could not be written.
+std::string save(const Artifact& artifact, const Failure& failure, const Path& folder,
+                 const Settings& settings, const Roster& roster) {
+  TrailFile file{artifact,
+                 fs::absolute(settings.plugin).lexically_normal().lexically_proximate(fs::current_path()),
+                 roster.journey_names(),
+                 {},
+                 failure};
+  for (const Field& parameter : settings.parameters) file.parameters.push_back(parameter.name);
+  const std::string json = to_json(file);
+  const Path path = folder / fmt::format("{}{}{:08x}.json", slug(file.journeys.front()), slug(failure.name),
+                                         mix(0, hash_text(json)) >> 32);
+  try {
+    write_file(path, json);
+    return path;
+  } catch (const Error& error) {
+    log_warning(error.what());
+    return {};
+  }
+}
+
+std::string replay_command(const std::string& file, const Artifact& artifact, const Settings& settings,
+                           const Roster& roster) {
+  const TrailFile inline_trail{artifact, "", roster.journey_names()};
+  const std::string trail =
+      file.empty() ? shell_quote(to_json(parse_json(to_json(inline_trail)))) : shell_quote("@" + file);
+  const std::string plugin = file.empty() || !is_under_working_directory(settings.plugin)
+                                 ? " " + shell_quote(settings.plugin.native())
+                                 : "";
+  return fmt::format("{} {}{}{}", settings.replay_prefix, trail, plugin, settings.replay_suffix);
+}
+
+}  // namespace
+
+ReportedTrail describe(const Trail& trail, const Roster& roster) {
+  ReportedTrail reported{std::string(mode_name(trail.mode)), trail.seed};
+  for (const Execution& execution : trail.executions) {
+    const std::string& label = roster.label(execution.move);
+    reported.executions.push_back({label.empty() ? std::nullopt : std::optional(label),
+                                   roster.step(execution.move).name, execution.run, execution.values(),
+                                   execution.shown(), execution.no_effect, execution.exchanges});
+  }
+  return reported;
+}
+
+ReportedError describe_error(const Outcome& outcome, const Roster& roster, const std::string& source) {
+  ReportedError reported{*outcome.error};
+  if (!source.empty()) reported.problem.message.insert(0, source + ": ");
+  if (outcome.ending == Ending::stopped && !outcome.failure) reported.trail = describe(outcome.trail, roster);
+  return reported;
+}
+
+ReportedFailure describe(const Investigation& investigation, const Settings& settings, const Roster& roster) {
+  const Finding& finding = investigation.finding();
+  const Trail& original = finding.outcome.trail;
+  const Shrunk& shrunk = investigation.shrunk();
+  ReportedFailure reported{.failure = *shrunk.outcome.failure,
+                           .trail = describe(shrunk.outcome.trail, roster),
+                           .changes = shrunk.outcome.changes,
+                           .app_log = shrunk.outcome.app_log,
+                           .requests_to_find = finding.requests_to_find,
+                           .original_length = original.executions.size(),
+                           .replays = shrunk.replays,
+                           .occurrences = finding.occurrences,
+                           .shrink_budget_spent = shrunk.budget_spent,
+                           .reproduction = investigation.reproduction(),
+                           .artifact = artifact_of(shrunk.plan, roster)};
+  reported.trail.mode = mode_name(original.mode);
+  for (const Execution& execution : shrunk.outcome.trail.executions) {
+    reported.values_shrunk |= std::ranges::none_of(original.executions, [&](const Execution& before) {
+      return before.move == execution.move && before.run == execution.run &&
+             before.values() == execution.values();
+    });
+  }
+
+  reported.file = save(reported.artifact, reported.failure, ".runabout/failures", settings, roster);
+  reported.replay_command = replay_command(reported.file, reported.artifact, settings, roster);
+  if (const Artifact full = artifact_of(original.as_played(Purpose::probe), roster);
+      full != reported.artifact) {
+    reported.full_replay_command = replay_command(
+        save(full, *finding.outcome.failure, ".runabout/unshrunk", settings, roster), full, settings, roster);
+  }
+  return reported;
+}
+
+std::vector<std::string> describe(const Habits& habits) {
+  std::vector<std::string> notes;
+  if (habits.drops_connections) {
+    notes.emplace_back(
+        "The app closed a kept connection without answering, so that trail was played again after a reset, "
+        "and the run went on with fresh connections.");
+  }
+  if (habits.never_quiet) {
+    notes.emplace_back(
+        "The databases never went quiet between trails: something writes to them all the time. Turn it off "
+        "for the run.");
+  } else if (habits.late_writes > 0) {
+    notes.push_back(
+        fmt::format("A late write landed after a reset {}, and was undone; the run then waited for {} of "
+                    "quiet before each reset. "
+                    "A settle hook or --quiet-period does that from the start.",
+                    counted(habits.late_writes, "time"), display(habits.write_delay)));
+  }
+  return notes;
+}
+
+}  // namespace runabout

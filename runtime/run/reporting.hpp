@@ -1,0 +1,21 @@
+// From trails and failures as the run knows them to the values that reports are made of.
+#pragma once
+
+#include "report/result.hpp"
+#include "run/settings.hpp"
+
+namespace runabout {
+
+class Investigation;
+
+ReportedTrail describe(const Trail& trail, const Roster& roster);
+
+/// `source` is the file that the trail came from, if any.
+ReportedError describe_error(const Outcome& outcome, const Roster& roster, const std::string& source);
+
+/// Also saves the shrunk and the full trail.
+ReportedFailure describe(const Investigation& investigation, const Settings& settings, const Roster& roster);
+
+std::vector<std::string> describe(const Habits& habits);
+
+}  // namespace runabout

@@ -1,0 +1,83 @@
+// Hands plans to the lanes, and counts their outcomes in the plans' order, so that the number of lanes does
+// not change the result.
+#pragma once
+
+#include <map>
+
+#include "coverage/coverage.hpp"
+#include "run/crew.hpp"
+#include "run/observer.hpp"
+#include "search/schedule.hpp"
+
+namespace runabout {
+
+/// A failure as the search met it.
+struct Finding {
+  Outcome outcome;
+  std::optional<Plan> previous;  ///< What its lane played just before.
+  std::uint64_t requests_to_find = 0;
+  std::uint64_t occurrences = 1;
+};
+
+class Search {
+ public:
+  Search(const Settings& settings, const Roster& roster, Crew& crew, Observer& observer, Progress& progress,
+         RunResult& result);
+
+  /// Goes on until it is over or, without --keep-going, has a finding.
+  void run();
+
+  bool is_over() const { return over_; }
+
+  /// One for each group, the shortest. Taking them out lets `run` go on.
+  std::vector<Finding>& findings() { return findings_; }
+
+  CoverageSummary coverage() const { return coverage_.summary(); }
+
+ private:
+  struct Played {
+    Outcome outcome;
+    std::optional<Plan> previous;
+    std::size_t lane;
+  };
+
+  struct LaneState {
+    std::vector<std::pair<std::uint64_t, Plan>> batch;  // numbered plans
+    Instant sent;
+    std::size_t batch_size = 1;
+    std::size_t uncounted = 0;
+    std::optional<Plan> last_played;
+  };
+
+  bool should_pause() const;
+  bool budget_is_spent() const;
+  std::optional<std::pair<std::uint64_t, Plan>> next_plan();
+  void dispatch(std::size_t lane);
+  void collect(std::size_t lane, Answer answer);
+  void count_in_order();
+  void count(Played played);
+  void keep(Played played);
+  void report_progress();
+
+  const Settings& settings_;
+  const Roster& roster_;
+  Crew& crew_;
+  Observer& observer_;
+  Progress& progress_;
+  RunResult& result_;
+  Schedule schedule_;
+  Coverage coverage_;
+  Allowance budget_;
+  Instant start_;
+
+  std::vector<LaneState> lanes_;
+  std::map<std::uint64_t, Plan> returned_;  // handed out, but not played
+  std::map<std::uint64_t, Played> played_;  // but not yet counted
+  std::uint64_t numbered_ = 0;
+  std::uint64_t counted_ = 0;
+  std::uint64_t requests_ = 0;
+  std::vector<Finding> findings_;
+  bool over_ = false;
+};
+
+}  // namespace runabout

@@ -1,0 +1,71 @@
+// Everything that arguments, the environment and runabout.toml can say about one run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "execution/target.hpp"
+#include "report/result.hpp"
+#include "search/shuffle.hpp"
+#include "trail/trail_file.hpp"
+
+namespace runabout {
+
+enum class SearchKind { shuffles, seed, trail, exhaustive, explore, regressions_only };
+
+struct SearchSettings {
+  SearchKind kind = SearchKind::shuffles;
+  std::optional<std::uint64_t> shuffles;
+  ShuffleOptions shuffle;
+  std::uint64_t exhaustive_limit = 720;
+  std::optional<std::int64_t> seed;
+  std::optional<std::int64_t> random_base;
+  std::optional<TrailFile> trail;
+  std::vector<TrailFile> regressions;
+  std::optional<std::uint64_t> max_executions;
+  std::optional<Duration> time_limit;
+  Shard shard;
+  bool keep_going = false;
+};
+
+struct AppSettings {
+  std::optional<Command> command;
+  std::string ready_path;
+  std::optional<Duration> ready_timeout;
+  bool faketime = false;
+};
+
+struct Settings {
+  Path plugin;         ///< As the user knows it.
+  Path shared_object;  ///< The same, or what it was compiled into.
+  Fields parameters;
+  std::vector<std::string> journeys;
+  std::vector<std::string> interleave;
+
+  SearchSettings search;
+  bool shrink = true;
+  std::uint64_t shrink_budget = 1000;
+  bool require_effect = false;
+  int jobs = 1;
+
+  /// Its base URL and commands still hold their placeholders.
+  Target target;
+  AppSettings app;
+  bool allow_remote = false;
+
+  bool verbose = false;
+  bool coverage = false;
+
+  /// The replay commands are these around the trail's file.
+  std::string replay_prefix;
+  std::string replay_suffix;
+};
+
+/// Throws an input error if they would reach another machine unasked. It connects to nothing.
+void check_locality(const Settings& settings);
+
+/// The same, and also for settings that cannot work together.
+void check_target(const Settings& settings);
+
+}  // namespace runabout

@@ -1,0 +1,78 @@
+#include "worker/messages.hpp"
+
+#include "worker/wire.hpp"
+
+namespace runabout {
+
+template <typename Wire>
+void transfer(Wire& wire, Value& value) {
+  wire(static_cast<Value::variant&>(value));
+}
+
+RUNABOUT_WIRE(Blob, bytes)
+RUNABOUT_WIRE(Member, name, value)
+RUNABOUT_WIRE(Problem, blame, code, message)
+RUNABOUT_WIRE(Field, name, value)
+RUNABOUT_WIRE(Part, name, content, filename, content_type)
+RUNABOUT_WIRE(Request, method, url, headers, body, parts)
+RUNABOUT_WIRE(Response, status, headers, body)
+RUNABOUT_WIRE(Exchange, actor, request, response, took, overlaps_previous)
+RUNABOUT_WIRE(RowChange, before, after)
+RUNABOUT_WIRE(TableChanges, database, table, columns, key, rows, omitted)
+
+RUNABOUT_WIRE(Place, file, line)
+RUNABOUT_WIRE(StepDeclaration, name, place, after, min, max, weight, has_condition, effect_share)
+RUNABOUT_WIRE(InvariantDeclaration, name, place, from_start)
+RUNABOUT_WIRE(KnownFailure, name, step)
+RUNABOUT_WIRE(JourneyDeclaration, name, place, steps, invariants, known_failures, require_effect, has_set_up)
+RUNABOUT_WIRE(PlannedExecution, move, run, values)
+RUNABOUT_WIRE(Plan, mode, seed, executions, purpose, detailed)
+RUNABOUT_WIRE(Draw, value, low, high, kind, covers, caption)
+RUNABOUT_WIRE(Execution, move, run, forced, used_engine, draws, no_effect, statuses, impact, state, exchanges)
+RUNABOUT_WIRE(Trail, mode, seed, executions)
+RUNABOUT_WIRE(Failure, kind, name, step, invariant_label, step_label, check, message, place, position)
+RUNABOUT_WIRE(Outcome, trail, ending, failure, error, shrinkable, app_trouble, checks, requests,
+              known_failures, changes, app_log)
+
+RUNABOUT_WIRE(Cookie, name, value, path, expires)
+RUNABOUT_WIRE(CookieJar, cookies)
+RUNABOUT_WIRE(Login, guard, user, secret)
+RUNABOUT_WIRE(Actor, name, logins, headers, session)
+RUNABOUT_WIRE(Session, actor, guard, jar, logged_in, csrf_page, csrf_token)
+RUNABOUT_WIRE(Belongings, memory, actors, sessions)
+RUNABOUT_WIRE(Habits, drops_connections, late_writes, write_delay, never_quiet)
+RUNABOUT_WIRE(Allowance, executions, deadline)
+
+RUNABOUT_WIRE(Order, kind, habits, belongings, reset_first, plans, allowance, period)
+RUNABOUT_WIRE(Answer, error, habits, secrets, journeys, belongings, first_plan, outcomes)
+RUNABOUT_WIRE(Drew, index, draw, forced)
+RUNABOUT_WIRE(Began, move, run, forced)
+RUNABOUT_WIRE(Secret, text)
+
+namespace {
+
+template <typename Message>
+Message decode(std::string_view bytes) {
+  Message message;
+  WireReader reader(bytes);
+  reader(message);
+  if (!reader.at_end()) WireReader::refuse();
+  return message;
+}
+
+}  // namespace
+
+void encode(const Order& order, std::string& out) { WireWriter{out}(order); }
+void encode(const Answer& answer, std::string& out) { WireWriter{out}(answer); }
+void encode(const Event& event, std::string& out) { WireWriter{out}(event); }
+
+Order decode_order(std::string_view bytes) { return decode<Order>(bytes); }
+Answer decode_answer(std::string_view bytes) { return decode<Answer>(bytes); }
+
+std::vector<Event> decode_events(std::string_view bytes) {
+  std::vector<Event> events;
+  for (WireReader reader(bytes); !reader.at_end();) reader(events.emplace_back());
+  return events;
+}
+
+}  // namespace runabout

@@ -1,0 +1,63 @@
+// What the supervisor and a worker say to each other.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "execution/scene.hpp"
+#include "execution/walk.hpp"
+
+namespace runabout {
+
+struct Order {
+  enum class Kind : std::uint8_t { set_up, begin, play, linger };
+
+  Kind kind = Kind::play;
+  Habits habits;
+  std::vector<Belongings> belongings;  ///< To begin with.
+  bool reset_first = false;            ///< A crash or a restart has left the state dirty.
+  std::vector<Plan> plans;             ///< Played until one does not pass.
+  Allowance allowance;                 ///< For all of them together.
+  Duration period{};                   ///< To linger for.
+};
+
+/// Each order gets one. So does the worker's start, with the plugin's journeys.
+struct Answer {
+  std::optional<Problem> error;
+  Habits habits;
+  std::vector<std::string> secrets;
+  std::vector<JourneyDeclaration> journeys;
+  std::vector<Belongings> belongings;
+  std::uint64_t first_plan = 0;  ///< That the outcomes start at. Above 0 if a crash took the earlier ones.
+  std::vector<Outcome> outcomes;
+};
+
+// What the journal holds of the trail under way.
+struct Drew {
+  std::uint32_t index = 0;
+  Draw draw;
+  bool forced = false;
+};
+struct Began {
+  Move move = 0;
+  std::int64_t run = 1;
+  bool forced = false;
+};
+struct Secret {
+  std::string text;
+};
+using UsedEngine = std::monostate;
+using Event = std::variant<Began, Drew, UsedEngine, Exchange, Failure, Secret>;
+
+/// These append to `out`.
+void encode(const Order& order, std::string& out);
+void encode(const Answer& answer, std::string& out);
+void encode(const Event& event, std::string& out);
+
+/// These throw an input error for bytes that `encode` did not write.
+Order decode_order(std::string_view bytes);
+Answer decode_answer(std::string_view bytes);
+std::vector<Event> decode_events(std::string_view bytes);
+
+}  // namespace runabout

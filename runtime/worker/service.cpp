@@ -1,0 +1,98 @@
+#include "worker/service.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "execution/player.hpp"
+#include "plugin/plugin.hpp"
+
+namespace runabout {
+namespace {
+
+/// Results own stdout, so what a plugin prints goes to stderr, and nothing prompts.
+void redirect_standard_streams() {
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  const Descriptor nothing(::open("/dev/null", O_RDONLY));
+  ::dup2(nothing.get(), STDIN_FILENO);
+}
+
+class Service {
+ public:
+  Service(const Assignment& assignment, Journal& journal) : assignment_(assignment), journal_(journal) {}
+
+  void load(Answer& answer) {
+    journal_.enter({Phase::declare},
+                   now() + std::max<Duration>(assignment_.target.step_timeout, std::chrono::seconds(5)));
+    journeys_ = load_plugin(assignment_.plugin, assignment_.parameters);
+    for (const Journey& journey : journeys_) answer.journeys.push_back(journey.declaration);
+  }
+
+  void obey(Order order, Answer& answer) {
+    if (!player_) player_.emplace(cast(), assignment_.target, assignment_.shuffle, journal_);
+    player_->habits() = order.habits;
+    if (order.kind == Order::Kind::set_up) answer.belongings = player_->set_up();
+    if (order.kind == Order::Kind::begin) player_->begin(std::move(order.belongings));
+    if (order.reset_first) player_->reset();
+    if (order.kind == Order::Kind::linger) player_->linger(order.period);
+    for (const Plan& plan : order.plans) {
+      journal_.begin_plan(answer.outcomes.size());
+      const Outcome& outcome = answer.outcomes.emplace_back(player_->play(plan, order.allowance));
+      order.allowance.executions -=
+          std::min<std::uint64_t>(order.allowance.executions, outcome.trail.executions.size());
+      if (outcome.failure || outcome.error || outcome.ending == Ending::cut ||
+          order.allowance.executions == 0)
+        break;
+    }
+    answer.habits = player_->habits();
+  }
+
+ private:
+  std::vector<const Journey*> cast() const {
+    std::vector<const Journey*> instances;
+    for (const std::string& name : assignment_.journeys) {
+      const auto found =
+          std::ranges::find(journeys_, name, [](const Journey& each) { return each.declaration.name; });
+      if (found == journeys_.end())
+        throw input_error("bad_plugin", R"(the plugin no longer declares "{}")", name);
+      instances.push_back(&*found);
+    }
+    return instances;
+  }
+
+  const Assignment& assignment_;
+  Journal& journal_;
+  std::vector<Journey> journeys_;
+  std::optional<Player> player_;
+};
+
+}  // namespace
+
+void serve(const Assignment& assignment, Channel& channel, Journal& journal) {
+  redirect_standard_streams();
+  Service service(assignment, journal);
+  const auto reply_with = [&](const std::function<void(Answer&)>& work) {
+    Answer answer;
+    try {
+      work(answer);
+    } catch (const std::exception& exception) {
+      answer.error = Problem::from(exception);
+    }
+    journal.enter({}, Instant::max());
+    journal.begin_plan(0);
+    journal.begin_trail();
+    answer.secrets = journal.take_secrets();
+    std::string bytes;
+    encode(answer, bytes);
+    channel.send(bytes);
+  };
+  reply_with([&](Answer& answer) { service.load(answer); });
+  while (const std::optional<std::string> message = channel.receive(true)) {
+    reply_with([&](Answer& answer) { service.obey(decode_order(*message), answer); });
+  }
+}
+
+}  // namespace runabout

@@ -1,0 +1,107 @@
+#include "worker/worker.hpp"
+
+#include <poll.h>
+
+#include "support/interrupt.hpp"
+
+namespace runabout {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A request ends at the step's deadline by itself, and its failure says more than a kill would.
+constexpr Duration kill_margin = 150ms;
+
+}  // namespace
+
+Worker::Worker(const Assignment& assignment, const Roster* roster)
+    : Worker(assignment, roster, Channel::pair()) {}
+
+Worker::Worker(const Assignment& assignment, const Roster* roster, std::pair<Channel, Channel> ends)
+    : roster_(roster),
+      step_timeout_(assignment.target.step_timeout),
+      channel_(std::move(ends.first)),
+      process_(Child::fork([&] { serve(assignment, ends.second, journal_); }, ends.second.descriptor())) {}
+
+Worker::~Worker() {
+  // An idle worker exits by itself, which lets the plugin's destructors flush what it wrote.
+  channel_.close();
+  if (alive_ && !owes_answer_) process_.wait(2s);
+}
+
+void Worker::send(const Order& order) {
+  plans_sent_.clear();
+  for (const Plan& plan : order.plans) plans_sent_.emplace_back(plan.mode, plan.seed);
+  habits_sent_ = order.habits;
+  std::string bytes;
+  encode(order, bytes);
+  channel_.send(bytes);
+  owes_answer_ = true;
+}
+
+std::optional<Answer> Worker::poll() {
+  if (const std::optional<std::string> message = channel_.receive(false)) {
+    owes_answer_ = false;
+    return decode_answer(*message);
+  }
+  if (const std::optional<ExitStatus> status = process_.wait(channel_.is_closed() ? 2s : 0s)) {
+    return post_mortem(FailureKind::crash, status->describe());
+  }
+  if (channel_.is_closed()) return post_mortem(FailureKind::crash, "closed the runner's descriptors");
+  if (now() - kill_margin > journal_.deadline()) {
+    return post_mortem(FailureKind::timeout,
+                       fmt::format("did not return within {} (--step-timeout)", display(step_timeout_)));
+  }
+  return std::nullopt;
+}
+
+Answer Worker::post_mortem(FailureKind kind, const std::string& what) {
+  process_.kill();
+  alive_ = owes_answer_ = false;
+  auto [activity, plan_number, outcome, secrets] = journal_.remains();
+  Answer answer{.habits = habits_sent_, .secrets = std::move(secrets)};
+
+  const Problem problem =
+      activity.phase == Phase::host
+          ? Problem{Blame::environment, "worker_died",
+                    fmt::format("the worker {} outside the plugin's code", what)}
+          : Problem{Blame::input, activity.phase == Phase::declare ? "bad_plugin" : "hook_failed",
+                    fmt::format("the plugin {} in {}", what, phase_name(activity.phase))};
+  if (plan_number >= plans_sent_.size() || (!activity.in_trail() && !outcome.failure)) {
+    answer.error = problem;
+    return answer;
+  }
+  std::tie(outcome.trail.mode, outcome.trail.seed) = plans_sent_[plan_number];
+  if (!outcome.failure) {
+    outcome.failure = Failure{.kind = kind, .check = what, .message = "the plugin " + what};
+    blame(activity, *roster_, outcome.trail, *outcome.failure);
+  } else if (!activity.in_trail()) {
+    outcome.error = problem;
+  }
+  answer.first_plan = plan_number;
+  answer.outcomes.push_back(std::move(outcome));
+  return answer;
+}
+
+void Worker::wait_for_any(std::span<Worker* const> workers) {
+  throw_if_interrupted();
+  std::vector<pollfd> sockets;
+  for (const Worker* worker : workers) sockets.push_back({worker->channel_.descriptor(), POLLIN, 0});
+  ::poll(sockets.data(), sockets.size(), 50);
+  throw_if_interrupted();
+}
+
+Answer Worker::await() {
+  while (true) {
+    wait_for_any(std::array{this});
+    if (std::optional<Answer> answer = poll()) return std::move(*answer);
+  }
+}
+
+std::vector<JourneyDeclaration> read_journeys(const Assignment& assignment) {
+  Answer answer = Worker(assignment, nullptr).await();
+  if (answer.error) answer.error->raise();
+  return std::move(answer.journeys);
+}
+
+}  // namespace runabout
