@@ -211,16 +211,15 @@ std::string MysqlConnection::blockers() {
                           "connection_id() AND {} ORDER BY id LIMIT 10",
                           condition)));
   };
-  std::vector<std::string> found;
   try {
-    found = connections("id IN (SELECT trx_mysql_thread_id FROM information_schema.innodb_trx)");
-    if (!found.empty()) return join(found, " or ") + ", in an open transaction";
-  } catch (
-      const SqlError&) {  // NOLINT(bugprone-empty-catch): without the PROCESS privilege, we name all suspects
+    const auto found = connections("id IN (SELECT trx_mysql_thread_id FROM information_schema.innodb_trx)");
+    return found.empty() ? "another connection, outside any InnoDB transaction"
+                         : join(found, " or ") + ", in an open transaction";
+  } catch (const SqlError&) {
+    const auto suspects = connections("true");
+    return (suspects.empty() ? "another user's connection" : join(suspects, " or ")) +
+           " (the PROCESS privilege would tell more)";
   }
-  found = connections("true");
-  return (found.empty() ? "another user's connection" : join(found, " or ")) +
-         " (the PROCESS privilege would tell more)";
 }
 
 }  // namespace runabout

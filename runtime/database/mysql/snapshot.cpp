@@ -198,6 +198,7 @@ class MysqlSnapshot final : public ShadowSnapshot {
   void repair(const ShadowedTable& table) {
     std::vector<std::string> same_row;
     std::vector<std::string> saved_cells;
+    same_row.reserve(table.key.size() + table.writable.size());
     for (const std::string& column : table.key)
       same_row.push_back(fmt::format("s.{0} = t.{0}", server().quote(column)));
     const std::string same_key = join(same_row, " AND ");

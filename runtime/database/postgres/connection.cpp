@@ -87,7 +87,7 @@ std::string parameter_text(const Value& value) {
   return plain_text(value);
 }
 
-std::string_view error_field(const PGresult* result, int field) {
+std::string_view error_field(const PGresult* result, char field) {
   const char* text = PQresultErrorField(result, field);
   return text ? text : "";
 }
@@ -136,7 +136,7 @@ PostgresConnection::Result PostgresConnection::checked(Result result) {
     throw unreachable(address(), PQerrorMessage(handle_));
 
   std::string message(error_field(result.get(), PG_DIAG_MESSAGE_PRIMARY));
-  for (const int field : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
+  for (const char field : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
     if (const auto more = error_field(result.get(), field); !more.empty())
       message += fmt::format(" ({})", more);
   }

@@ -80,6 +80,7 @@ SqliteConnection::Statement SqliteConnection::prepare_first(std::string_view& sq
   sqlite3_stmt* statement = nullptr;
   const char* rest = nullptr;
   const int size = static_cast<int>(std::min<std::size_t>(sql.size(), INT32_MAX));
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `size` is its size
   const int status = sqlite3_prepare_v2(handle_, sql.data(), size, &statement, &rest);
   if (status != SQLITE_OK) raise(status, true);
   sql = trim(sql.substr(static_cast<std::size_t>(rest - sql.data())));

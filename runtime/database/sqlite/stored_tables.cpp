@@ -55,8 +55,7 @@ std::vector<StoredTable> stored_tables(SqliteConnection& connection) {
     if (type == "view" || type == "virtual" || name == "sqlite_schema") continue;
     tables.push_back(describe(connection, name, integer_of(row[4]) == 0));
   }
-  std::ranges::stable_partition(tables,
-                                [](const StoredTable& table) { return table.name != "sqlite_sequence"; });
+  std::ranges::partition(tables, [](const StoredTable& table) { return table.name != "sqlite_sequence"; });
   return tables;
 }
 

@@ -35,7 +35,7 @@ class DatabaseTest : public testing::TestWithParam<Engine> {
   template <typename T>
   static T per_engine(T sqlite, T postgres, T mysql) {
     if (GetParam() == Engine::sqlite) return sqlite;
-    return GetParam() == Engine::postgres ? postgres : mysql;
+    return std::move(GetParam() == Engine::postgres ? postgres : mysql);
   }
 
   /// Fills in $ID (a counted primary key) and $BLOB, and turns "names" and ? into the engine's own.

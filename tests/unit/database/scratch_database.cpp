@@ -30,7 +30,7 @@ std::string engine_name(Engine engine) {
 }
 
 bool ScratchDatabase::is_available(Engine engine) {
-  return engine == Engine::sqlite || administrator_url(engine);
+  return engine == Engine::sqlite || administrator_url(engine) != nullptr;
 }
 
 ScratchDatabase::ScratchDatabase(Engine engine) {

@@ -223,7 +223,7 @@ TEST_P(SnapshotTest, AnotherProcessRecoversFromAKillAtAnyMoment) {
     app.reset();  // no connection may cross a fork
     runner.reset();
     const pid_t child = ::fork();
-    if (child == 0) ::_exit(static_cast<int>(std::fputs(error_of(play).c_str(), stderr)));
+    if (child == 0) ::_exit(std::fputs(error_of(play).c_str(), stderr));
     std::this_thread::sleep_for(std::chrono::microseconds(random() % per_engine(20'000, 200'000, 200'000)));
     ::kill(child, SIGKILL);
     int status = 0;
