@@ -144,7 +144,7 @@ std::string MysqlConnection::quote(std::string_view identifier) const {
   return '`' + replace_all(identifier, "`", "``") + '`';
 }
 
-Activity MysqlConnection::activity(std::string_view scope) {
+ServerActivity MysqlConnection::activity(std::string_view scope) {
   Named definitions = counters(*this, scope);
   std::erase_if(definitions, is_log_position);
   const std::int64_t all = total(definitions);

@@ -14,10 +14,10 @@ class session;
 namespace runabout {
 
 /// Running totals from the server's status. A statement counts as it starts, whether or not it is committed.
-struct Activity {
+struct ServerActivity {
   std::int64_t writes = 0;
   std::int64_t definitions = 0;
-  bool operator==(const Activity&) const = default;
+  bool operator==(const ServerActivity&) const = default;
 };
 
 class MysqlConnection final : public EngineConnection {
@@ -47,7 +47,7 @@ class MysqlConnection final : public EngineConnection {
   void clean_up() override;
 
   /// `scope` is GLOBAL or SESSION.
-  Activity activity(std::string_view scope);
+  ServerActivity activity(std::string_view scope);
 
   /// Gives a restorer its settings, and back after they were changed.
   void apply_restorer_settings();

@@ -115,9 +115,9 @@ class MysqlSnapshot final : public ShadowSnapshot {
   }
 
   /// What all other connections to the server have done.
-  Activity others() {
-    if (const Activity all = server().activity("GLOBAL"); all != all_) {
-      const Activity own = server().activity("SESSION");
+  ServerActivity others() {
+    if (const ServerActivity all = server().activity("GLOBAL"); all != all_) {
+      const ServerActivity own = server().activity("SESSION");
       others_ = {all.writes - own.writes, all.definitions - own.definitions};
       all_ = all;
     }
@@ -134,7 +134,7 @@ class MysqlSnapshot final : public ShadowSnapshot {
   void put_back() override {
     clean_at_.reset();
     // Read before the wait, so that every write has either ended by then or will show in a later reading.
-    const Activity before = others_;
+    const ServerActivity before = others_;
     const WorkLock lock(server());
     wait_for_writers();
     if (const auto dirty = dirty_tables(read_signatures(tables())); !dirty.empty()) restore_rows(dirty);
@@ -222,9 +222,9 @@ class MysqlSnapshot final : public ShadowSnapshot {
   std::vector<Definition> triggers_;
   std::vector<std::string> sequences_;
   std::vector<std::string> innodb_tables_;
-  std::optional<Activity> all_;  ///< The server's totals when `others_` was worked out.
-  Activity others_;
-  std::optional<Activity> clean_at_;  ///< `others` as of our last restore.
+  std::optional<ServerActivity> all_;  ///< The server's totals when `others_` was worked out.
+  ServerActivity others_;
+  std::optional<ServerActivity> clean_at_;  ///< `others` as of our last restore.
   std::optional<std::int64_t> definitions_seen_;
 };
 

@@ -12,7 +12,7 @@
 namespace runabout {
 namespace {
 
-using Findings = std::vector<Finding>;
+using Findings = std::vector<FoundSecret>;
 
 /// How far to look for the end of a tag or a list. It keeps the work linear whatever the text holds.
 constexpr std::size_t reach = 8192;
@@ -193,7 +193,7 @@ std::string_view leading_token(std::string_view text) {
 
 }  // namespace
 
-std::vector<Finding> find_secrets(std::string_view text) {
+std::vector<FoundSecret> find_secrets(std::string_view text) {
   Findings found;
   for (std::string_view rest = text; !rest.empty();) {
     const auto* start = std::ranges::find_if(rest, is_name_character);
@@ -221,7 +221,7 @@ std::vector<Finding> find_secrets(std::string_view text) {
   return found;
 }
 
-std::vector<Finding> find_secrets_by_name(std::string_view name, std::string_view value) {
+std::vector<FoundSecret> find_secrets_by_name(std::string_view name, std::string_view value) {
   Findings found;
   add_named(found, name, value, Encoding::none);
   return found;

@@ -8,7 +8,7 @@
 
 namespace runabout {
 
-struct Finding {
+struct FoundSecret {
   std::string_view written;  ///< Points into the text searched.
   std::string value;         ///< Decoded.
   std::string name;
@@ -16,9 +16,9 @@ struct Finding {
 };
 
 /// In JSON, forms, queries, URLs, HTML and prose.
-std::vector<Finding> find_secrets(std::string_view text);
+std::vector<FoundSecret> find_secrets(std::string_view text);
 
 /// In the value of a header, a part or a column, going by its name alone.
-std::vector<Finding> find_secrets_by_name(std::string_view name, std::string_view value);
+std::vector<FoundSecret> find_secrets_by_name(std::string_view name, std::string_view value);
 
 }  // namespace runabout

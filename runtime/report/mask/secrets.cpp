@@ -130,8 +130,8 @@ std::vector<Secrets::Hit> Secrets::find_by_place(std::string_view text, Source s
   // The first reading of a stretch wins: once decoded, a secret's own quotes or ampersands would cut it
   // short.
   std::vector<bool> taken = already_masked(text);
-  const auto accept = [&](std::vector<Finding> findings, std::string_view layer, const auto& position) {
-    for (Finding& finding : findings) {
+  const auto accept = [&](std::vector<FoundSecret> findings, std::string_view layer, const auto& position) {
+    for (FoundSecret& finding : findings) {
       const auto start = static_cast<std::size_t>(finding.written.data() - layer.data());
       for (const std::string& known : known_) {  // which may go on past a space
         if (!finding.written.empty() && known.size() > finding.written.size() &&
@@ -170,7 +170,7 @@ std::vector<Secrets::Hit> Secrets::find_by_value(std::string_view text) const {
   return hits;
 }
 
-std::size_t Secrets::enter(const Finding& finding, std::string_view actor) {
+std::size_t Secrets::enter(const FoundSecret& finding, std::string_view actor) {
   // Whether a plus or a percent sign was an escape is a guess, so the secret is watched for both ways.
   const std::string written(finding.written.empty() ? finding.value : finding.written);
   const auto same = by_spelling_.find(by_spelling_.contains(finding.value) ? finding.value : written);

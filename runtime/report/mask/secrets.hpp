@@ -36,7 +36,7 @@ class Secrets {
   std::vector<Hit> find_by_place(std::string_view text, Source source);
   std::vector<Hit> find_by_value(std::string_view text) const;
 
-  std::size_t enter(const Finding& finding, std::string_view actor);
+  std::size_t enter(const FoundSecret& finding, std::string_view actor);
   void watch_for(const std::string& spelling, std::size_t secret);
   void name(std::size_t secret, std::string_view description);
 
