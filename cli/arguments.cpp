@@ -30,7 +30,7 @@ class Formatter final : public CLI::Formatter {
 
   std::string make_option_opts(const CLI::Option* flag) const override {
     const std::string value = flag->get_option_text();
-    return value.empty() || value.starts_with('[') ? value : " " + value;
+    return value.empty() || value.starts_with("[=") ? value : " " + value;
   }
 
   std::string make_usage(const CLI::App* app, std::string) const override {

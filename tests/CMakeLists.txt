@@ -1,5 +1,6 @@
 add_custom_target(tests)
 add_custom_target(benchmarks)
 
+add_subdirectory(plugins)
 add_subdirectory(unit)
 add_subdirectory(bench)
