@@ -6,6 +6,7 @@
 #include <exception>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace runabout::inline sdk {
 
@@ -31,7 +32,32 @@ inline runabout_context current = 0;
 
 inline runabout_str lend(std::string_view text) { return {text.data(), text.size()}; }
 inline runabout_place lend(Place place) { return {lend(place.file), place.line}; }
-inline std::string copy(runabout_str text) { return std::string(std::string_view(text.data, text.size)); }
+[[gnu::noinline]] inline std::string copy(runabout_str text) {
+  return std::string(std::string_view(text.data, text.size));
+}
+
+/// An array for the host to read. A copy starts empty. It is far quicker to compile than a vector.
+template <typename Item>
+class Scratch {
+ public:
+  Scratch() = default;
+  Scratch(const Scratch&) noexcept {}
+  Scratch& operator=(const Scratch&) noexcept { return *this; }  // NOLINT(bugprone-unhandled-self-assignment)
+  ~Scratch() { delete[] items_; }
+
+  /// Stays where it is unless it has to grow.
+  Item* renew(std::size_t size) {
+    if (size > capacity_) {
+      delete[] std::exchange(items_, new Item[size]);
+      capacity_ = size;
+    }
+    return items_;
+  }
+
+ private:
+  Item* items_ = nullptr;
+  std::size_t capacity_ = 0;
+};
 
 /// Calls a host function for the callback that is running.
 template <typename Function, typename... Args>

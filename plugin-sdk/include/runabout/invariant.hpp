@@ -1,6 +1,7 @@
 // What must hold after every step.
 #pragma once
 
+#include <list>
 #include <runabout/context.hpp>
 
 namespace runabout::inline sdk {
@@ -73,8 +74,8 @@ class Invariant {
     auto& self = *static_cast<Invariant*>(data);
     return detail::enter(context, self.place_, [&] {
       const runabout_instance instance = Context::current().instance();
-      if (instance.index >= self.copies_.size()) self.copies_.resize(instance.index + 1);
-      Copy& copy = self.copies_[instance.index];
+      while (instance.index >= self.copies_.size()) self.copies_.push_back({});
+      Copy& copy = *std::next(self.copies_.begin(), instance.index);
       if (copy.trail != instance.trail) copy = {instance.trail, self.check_};
       copy.check(Context::current());
     });
@@ -88,7 +89,7 @@ class Invariant {
   Value spec_;
   std::chrono::milliseconds eventually_{};
   Action check_;
-  std::vector<Copy> copies_;
+  std::list<Copy> copies_;
 };
 
 // In the built-ins, tables and columns are names, which get quoted. The rest is SQL, and can refer to the row

@@ -1,7 +1,7 @@
 // A journey: its steps, invariants, actors and hooks.
 #pragma once
 
-#include <list>
+#include <runabout/declarations.hpp>
 #include <runabout/invariant.hpp>
 #include <runabout/step.hpp>
 
@@ -42,14 +42,14 @@ class Journey {
  public:
   Journey(std::string_view name, Place place) : name_(name), place_(place) {}
 
-  Step& step(std::string_view name, Place place = Place()) { return steps_.emplace_back(name, place); }
+  Step& step(std::string_view name, Place place = Place()) { return parts_.add<Step>(name, place); }
 
-  Invariant& invariant(const Invariant& declared) { return invariants_.emplace_back(declared); }
+  Invariant& invariant(const Invariant& declared) { return parts_.add<Invariant>(declared); }
   Invariant& invariant(std::string_view name, Action check, Place place = Place()) {
-    return invariants_.emplace_back(name, std::move(check), place);
+    return parts_.add<Invariant>(name, std::move(check), place);
   }
   Invariant& invariant(std::string_view name, std::string_view sql, Place place = Place()) {
-    return invariants_.emplace_back(name, sql, place);
+    return parts_.add<Invariant>(name, sql, place);
   }
 
   /// Fails the run unless every step takes effect at least once.
@@ -57,30 +57,25 @@ class Journey {
 
   /// That invariant (or step) failing, in that step or in any, no longer fails the run.
   void known_failure(std::string_view name, std::string_view step = "") {
-    known_failures_.push(Value::list({name, step}));
+    late_parts_.add<KnownFailure>(std::string(name), std::string(step));
   }
 
   // Actors and guards
 
-  Actor& actor(std::string_view name) { return actors_.emplace_back(name); }
+  Actor& actor(std::string_view name) { return late_parts_.add<Actor>(name); }
 
   /// Logs in by submitting the form on the page `path`, and then sends cookies.
   void form_guard(std::string_view name, std::string_view path, std::string_view user_field,
                   std::string_view password_field) {
-    guards_.push_back({RUNABOUT_FORM_LOGIN,
-                       std::string(name),
-                       std::string(path),
-                       std::string(user_field),
-                       std::string(password_field),
-                       {},
-                       {}});
+    Guard& guard = add_guard(RUNABOUT_FORM_LOGIN, name);
+    guard.path = path;
+    guard.user_field = user_field;
+    guard.secret_field = password_field;
   }
   void bearer_guard(std::string_view name, std::string_view scheme = "Bearer") {
-    guards_.push_back({RUNABOUT_BEARER, std::string(name), {}, {}, {}, std::string(scheme), {}});
+    add_guard(RUNABOUT_BEARER, name).scheme = scheme;
   }
-  void basic_guard(std::string_view name) {
-    guards_.push_back({RUNABOUT_BASIC, std::string(name), {}, {}, {}, {}, {}});
-  }
+  void basic_guard(std::string_view name) { add_guard(RUNABOUT_BASIC, name); }
   /// Calls `authenticate` before each request.
   void guard(std::string_view name, std::function<void(Context&, Authentication&)> authenticate,
              Place place = Place()) {
@@ -89,10 +84,10 @@ class Journey {
       authenticate(ctx, authentication);
       detail::give(authentication.answer(), &runabout_host::answer);
     };
-    guards_.push_back({RUNABOUT_AUTHENTICATOR, std::string(name), {}, {}, {}, {}, {0, call, place}});
+    add_guard(RUNABOUT_AUTHENTICATOR, name).authenticate = {0, call, place};
   }
 
-  void csrf(const Csrf& token) { csrf_.push_back(token); }
+  void csrf(const Csrf& token) { late_parts_.add<Csrf>(token); }
 
   /// Says which responses are rejections, where that is not just the 4xx ones.
   void judge(std::function<Verdict(const Response&)> verdict_on, Place place = Place()) {
@@ -139,25 +134,10 @@ class Journey {
 
   /// This must then stay where it is.
   void add_to_host() {
-    using detail::call;
-    using detail::lend;
-    const runabout_journey journey{sizeof journey, flags_, lend(name_), lend(place_)};
-    call(&runabout_host::add_journey, &journey);
-    for (Step& each : steps_) each.add_to_host();
-    for (Invariant& each : invariants_) each.add_to_host();
-    for (Guard& each : guards_) {
-      const runabout_guard lent{sizeof lent,           each.kind,
-                                lend(each.name),       lend(each.path),
-                                lend(each.user_field), lend(each.secret_field),
-                                lend(each.scheme),     {run, &each.authenticate}};
-      call(&runabout_host::add_guard, &lent);
-    }
-    for (const Actor& each : actors_) each.add_to_host();
-    for (const Csrf& each : csrf_) each.add_to_host();
-    for (Hook& each : hooks_) call(&runabout_host::add_hook, each.kind, runabout_callback{run, &each});
-    for (const Value& known : known_failures_) {
-      call(&runabout_host::add_known_failure, lend(known[0].text()), lend(known[1].text()));
-    }
+    const runabout_journey journey{sizeof journey, flags_, detail::lend(name_), detail::lend(place_)};
+    detail::call(&runabout_host::add_journey, &journey);
+    parts_.add_to_host();
+    late_parts_.add_to_host();
   }
 
  private:
@@ -165,20 +145,43 @@ class Journey {
     std::int32_t kind = 0;
     Action action;
     Place place = Place("", 0);
+
+    void add_to_host() { detail::call(&runabout_host::add_hook, kind, runabout_callback{run, this}); }
   };
 
   struct Guard {
     std::int32_t kind;
     std::string name;
-    std::string path;
-    std::string user_field;
-    std::string secret_field;
-    std::string scheme;
-    Hook authenticate;
+    std::string path = {};
+    std::string user_field = {};
+    std::string secret_field = {};
+    std::string scheme = {};
+    Hook authenticate = {};
+
+    void add_to_host() {
+      using detail::lend;
+      const runabout_guard guard{
+          sizeof guard,       kind,         lend(name),          lend(path), lend(user_field),
+          lend(secret_field), lend(scheme), {run, &authenticate}};
+      detail::call(&runabout_host::add_guard, &guard);
+    }
   };
 
+  struct KnownFailure {
+    std::string name;
+    std::string step;
+
+    void add_to_host() const {
+      detail::call(&runabout_host::add_known_failure, detail::lend(name), detail::lend(step));
+    }
+  };
+
+  Guard& add_guard(std::int32_t kind, std::string_view name) {
+    return parts_.add<Guard>(kind, std::string(name));
+  }
+
   void hook(std::int32_t kind, Action action, Place place) {
-    hooks_.push_back({kind, std::move(action), place});
+    parts_.add<Hook>(kind, std::move(action), place);
   }
   void wrap(std::int32_t kind, Wrapper wrapper, Place place) {
     hook(kind, [wrapper = std::move(wrapper)](Context& ctx) { wrapper(ctx, Next()); }, place);
@@ -208,13 +211,8 @@ class Journey {
   std::string name_;
   Place place_;
   std::uint32_t flags_ = 0;
-  std::list<Step> steps_;
-  std::list<Invariant> invariants_;
-  std::list<Actor> actors_;
-  std::list<Guard> guards_;
-  std::list<Csrf> csrf_;
-  std::list<Hook> hooks_;
-  Value known_failures_;
+  detail::Declarations parts_;
+  detail::Declarations late_parts_;  // may name the others
 };
 
 }  // namespace runabout::inline sdk

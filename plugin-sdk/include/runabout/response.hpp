@@ -15,6 +15,12 @@ class Response {
         body_(detail::copy(lent.body)),
         rejection_(detail::copy(lent.rejection)) {}
 
+  [[gnu::noinline]] Response(const Response&) = default;
+  [[gnu::noinline]] Response(Response&&) noexcept = default;
+  [[gnu::noinline]] Response& operator=(const Response&) = default;
+  [[gnu::noinline]] Response& operator=(Response&&) noexcept = default;
+  [[gnu::noinline]] ~Response() = default;
+
   int status() const { return status_; }
   const std::string& url() const { return url_; }
   const std::string& body() const { return body_; }

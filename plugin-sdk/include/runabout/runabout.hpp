@@ -1,6 +1,7 @@
 // The one header that a C++ plugin includes. It is a convenience over runabout.h, which holds the contract.
 #pragma once
 
+#include <list>
 #include <runabout/journey.hpp>
 
 namespace runabout::inline sdk {
@@ -8,7 +9,7 @@ namespace runabout::inline sdk {
 class Plugin {
  public:
   Journey& journey(std::string_view name, Place place = Place()) {
-    return journeys_.emplace_back(name, place);
+    return journeys_.add<Journey>(name, place);
   }
 
   /// Queues `declare` to run once the host has loaded the plugin. The macros below call this.
@@ -24,9 +25,7 @@ class Plugin {
       if (detail::enter(context, each.place, [&] { each.declare(plugin); }) != RUNABOUT_OK)
         return RUNABOUT_FAILED;
     }
-    return detail::enter(context, Place(), [&] {
-      for (Journey& each : plugin.journeys_) each.add_to_host();
-    });
+    return detail::enter(context, Place(), [&] { plugin.journeys_.add_to_host(); });
   }
 
  private:
@@ -41,7 +40,7 @@ class Plugin {
   }
 
   std::list<Declaration> declarations_;
-  std::list<Journey> journeys_;
+  detail::Declarations journeys_;
 };
 
 }  // namespace runabout::inline sdk

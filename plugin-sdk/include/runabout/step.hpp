@@ -1,6 +1,7 @@
 // One thing that a user of the app can do.
 #pragma once
 
+#include <list>
 #include <runabout/context.hpp>
 
 namespace runabout::inline sdk {
@@ -15,7 +16,7 @@ class Step {
   Step(std::string_view name, Place place) : name_(name), place_(place) {}
 
   Step& act(Action action, Place place = Place()) {
-    parts_.insert(parts_.begin() + acts_++, {std::move(action), place});
+    parts_.insert(std::next(parts_.begin(), acts_++), {std::move(action), place});
     return *this;
   }
   /// Runs after the act, in the order declared.
@@ -41,7 +42,7 @@ class Step {
 
   template <typename... Names>
   Step& after(const Names&... steps) {
-    (after_.emplace_back(steps), ...);
+    (after_.push(std::string_view(steps)), ...);
     return *this;
   }
   /// All conditions must hold. They may read, but not draw or change anything.
@@ -69,14 +70,15 @@ class Step {
   /// This must then stay where it is.
   void add_to_host() {
     using detail::lend;
-    std::vector<runabout_str> after(after_.size());
-    for (std::size_t i = 0; i < after.size(); ++i) after[i] = lend(after_[i]);
+    detail::Scratch<runabout_str> scratch;
+    runabout_str* after = scratch.renew(after_.size());
+    for (std::size_t i = 0; i < after_.size(); ++i) after[i] = after_.begin()[i].lend().text;
     const runabout_step step{sizeof step,
                              flags_,
                              lend(name_),
                              lend(place_),
-                             after.data(),
-                             after.size(),
+                             after,
+                             after_.size(),
                              min_,
                              max_,
                              weight_,
@@ -99,7 +101,7 @@ class Step {
   }
 
   static runabout_status run(runabout_context context, void* parts) {
-    for (const Part& part : *static_cast<const std::vector<Part>*>(parts)) {
+    for (const Part& part : *static_cast<const std::list<Part>*>(parts)) {
       bool completed = false;
       const runabout_status status = detail::enter(context, part.place, [&] {
         part.action(Context::current());
@@ -121,16 +123,16 @@ class Step {
 
   std::string name_;
   Place place_;
-  std::vector<std::string> after_;
+  Value after_;
   std::int64_t min_ = 1;
   std::int64_t max_ = 1;
   std::int64_t weight_ = 1;
   std::uint32_t flags_ = 0;
   double effect_share_ = 0;
-  std::vector<Condition> conditions_;
-  std::vector<Part> parts_;  // the acts, then the checks
+  std::list<Condition> conditions_;
+  std::list<Part> parts_;  // the acts, then the checks
   std::ptrdiff_t acts_ = 0;
-  std::vector<Part> teardowns_;
+  std::list<Part> teardowns_;
 };
 
 }  // namespace runabout::inline sdk

@@ -44,13 +44,12 @@ class Value {
         integer_(lent.integer),
         real_(lent.real),
         name_(detail::copy(lent.name)),
-        text_(detail::copy(lent.text)),
-        items_(lent.count) {
-    for (std::size_t i = 0; i < lent.count; ++i) items_[i] = Value(lent.items[i]);
+        text_(detail::copy(lent.text)) {
+    for (std::size_t i = 0; i < lent.count; ++i) items_.push_back(Value(lent.items[i]));
   }
   [[gnu::noinline]] Value(const Value&) = default;
   [[gnu::noinline]] Value(Value&&) noexcept = default;
-  [[gnu::noinline]] Value& operator=(const Value&) = default;
+  [[gnu::noinline]] Value& operator=(const Value& other) { return *this = Value(other); }
   [[gnu::noinline]] Value& operator=(Value&&) noexcept = default;
   [[gnu::noinline]] ~Value() = default;
 
@@ -69,7 +68,7 @@ class Value {
   /// Makes this a list, and appends to it.
   [[gnu::noinline]] Value& push(const Value& item) {
     kind_ = RUNABOUT_LIST;
-    items_.push_back(item);
+    items_.push_back(Value(item));
     items_.back().name_.clear();
     return *this;
   }
@@ -140,9 +139,9 @@ class Value {
 
   /// This value as the C ABI takes it, valid until it is next changed or lent.
   [[gnu::noinline]] runabout_value lend() const {
-    lent_items_.resize(size());
-    for (std::size_t i = 0; i < size(); ++i) lent_items_[i] = items_[i].lend();
-    return {kind_, detail::lend(name_), integer_, real_, detail::lend(text_), lent_items_.data(), size()};
+    runabout_value* lent = lent_items_.renew(size());
+    for (std::size_t i = 0; i < size(); ++i) lent[i] = items_[i].lend();
+    return {kind_, detail::lend(name_), integer_, real_, detail::lend(text_), lent, size()};
   }
 
  private:
@@ -176,7 +175,7 @@ class Value {
   std::string name_;
   std::string text_;
   std::vector<Value> items_;
-  mutable std::vector<runabout_value> lent_items_;
+  mutable detail::Scratch<runabout_value> lent_items_;
 };
 
 /// The values for a statement's placeholders or a path's `{}`: `{id, "open"}`.
