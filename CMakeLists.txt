@@ -1,6 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(runabout VERSION 0.1.0 DESCRIPTION "Finds order-dependent bugs in web apps" LANGUAGES C CXX)
 
+# A plugin's project that fetches this one gets the SDK alone, and needs none of the runner's libraries.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(plugin-sdk)
+  return()
+endif()
+
+include(GNUInstallDirs)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -19,6 +27,18 @@ add_link_options(-Wl,--as-needed)
 
 option(RUNABOUT_SAMPLES "Build the sample plugins" ON)
 option(RUNABOUT_TESTS "Offer the `tests` and `benchmarks` targets" ON)
+
+# Makes "embedded/NAME.hpp", which holds the text of FILE in the constant NAME.
+function(embed name file)
+  file(READ "${file}" text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  file(CONFIGURE OUTPUT "embedded/${name}.hpp" @ONLY CONTENT [[
+// NOLINTBEGIN
+#pragma once
+namespace runabout { inline constexpr char @name@[] = R"embedded(@text@)embedded"; }
+// NOLINTEND
+]])
+endfunction()
 
 add_subdirectory(plugin-sdk)
 add_subdirectory(runtime)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compile.hpp"
 #include "replay_command.hpp"
 #include "run/conduct.hpp"
 #include "support/text.hpp"
@@ -21,7 +22,8 @@ Catalog::Catalog(Job& job, std::optional<Path> plugin) : job_(job), general_(job
   if (!plugin)
     throw input_error(
         "usage", R"(no plugin is named; give it as an argument, or write plugin = "FILE" in runabout.toml)");
-  general_.plugin = general_.shared_object = std::move(*plugin);
+  general_.shared_object = shared_object_for(*plugin);
+  general_.plugin = std::move(*plugin);
   journeys_ = load(general_);
 
   for (const auto& [name, settings] : job.config().by_journey) require(name, job.config().path.native());

@@ -21,6 +21,12 @@ constexpr std::array all{
                 R"(  runabout replay '{"seed": 7, "steps": [[null, "publish", 1]]}' journeys.so)"},
     CommandSpec{"list", "[PLUGIN]", 0, 1, plugin_group, list,
                 "Show a plugin's journeys, steps and invariants", "  runabout list journeys.so"},
+    CommandSpec{"init", "[DIR]", 0, 1, 0, init,
+                "Write a starter journey, its settings and a nightly workflow", "  runabout init journeys"},
+    CommandSpec{"doctor", "[PLUGIN]", 0, 1, plugin_group | target_group | data_group, doctor,
+                "Check the plugin, the app, the databases and the reset",
+                "  runabout doctor\n"
+                "  runabout doctor journeys.cpp --base-url http://127.0.0.1:3000 --db sqlite:test.db"},
     CommandSpec{"restore", "", 0, 0, data_group | restore_only, restore,
                 "Put back the data that a killed run left changed",
                 "  runabout restore --db sqlite:test.db\n"
@@ -28,12 +34,15 @@ constexpr std::array all{
     CommandSpec{"report", "FILE...", 1, SIZE_MAX, output_group, report,
                 "Merge JSON reports, and write them in other formats",
                 "  runabout report shard-*.json --json all.json --html all.html"},
+    CommandSpec{"completions", "bash|zsh", 1, 1, 0, completions, "Print a shell's completion script",
+                "  source <(runabout completions bash)"},
 };
 
 }  // namespace
 
 const std::string_view overview_examples =
-    "  runabout run journeys.so --shuffles 50\n"
+    "  runabout init\n"
+    "  runabout run journeys.cpp --shuffles 50\n"
     "  runabout replay @trail.json\n"
     "  runabout run --help";
 

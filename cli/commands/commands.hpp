@@ -41,7 +41,10 @@ struct Invocation {
 void run(Job& job);
 void replay(Job& job);
 void list(Job& job);
+void init(Job& job);
+void doctor(Job& job);
 void restore(Job& job);
 void report(Job& job);
+void completions(Job& job);
 
 }  // namespace runabout

@@ -55,8 +55,12 @@ void Lane::launch() {
   app_->launch(faketime_ ? faketime_->environment() : Fields());
 }
 
-void Lane::prepare() {
+void Lane::await_app() {
   if (app_) app_->wait_until_ready();
+}
+
+void Lane::prepare() {
+  await_app();
   keeper_.save_found(true);
   start_worker();
   if (has_set_up()) belongings_ = ask({.kind = Order::Kind::set_up}).belongings;

@@ -25,6 +25,9 @@ class Lane {
   void launch();
   void prepare();
 
+  /// The first part of `prepare`, which needs no plugin.
+  void await_app();
+
   void send(Order order);
   bool is_busy() const { return order_.has_value(); }
   Worker& worker() { return *worker_; }

@@ -1,0 +1,27 @@
+#include "sdk.hpp"
+
+#include "support/error.hpp"
+
+namespace runabout {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+
+}  // namespace
+
+Path sdk_include_folder() {
+  const Path installed = (program_folder() / RUNABOUT_INCLUDE_FROM_BIN).lexically_normal();
+  for (const Path& folder : {installed, sdk_prefix() / "include"}) {
+    if (fs::exists(folder / "runabout/runabout.h")) return fs::canonical(folder);
+  }
+  throw environment_error("no_sdk",
+                          "the SDK's headers are not in {}; install runabout with `cmake --install` or from "
+                          "its package, rather than copying the program alone",
+                          installed.string());
+}
+
+Path sdk_prefix() { return program_folder().parent_path(); }
+
+}  // namespace runabout
