@@ -25,9 +25,15 @@ unprivileged=()
 readonly unprivileged
 
 hand_over() {
+  ((EUID == 0)) || return 0
   local path
   for path; do
-    if ((EUID == 0)) && [[ -e $path ]]; then chown -R nobody:nogroup "$path"; fi
+    [[ ! -e $path ]] || chown -R nobody:nogroup "$path"
+    # With --jobs the runner keeps each job's copy in DATA.runabout/job-N, which only root may enter at first.
+    if [[ $path == *.runabout/job-* ]]; then
+      chmod a+x "${path%/job-*}"
+      chown nobody:nogroup "${path%/*}"
+    fi
   done
 }
 
@@ -45,7 +51,10 @@ find_instance() {
   instance=$(realpath "$link")
 }
 
+# The paths are made short because they show in the replay commands.
 run_sample() {
-  local build=${RUNABOUT_BUILD:-$sample/../../build}
-  exec "$build/bin/runabout" run "$build/plugins/${sample##*/}.so" --config "$sample/runabout.toml" "$@"
+  local build config
+  build=$(realpath --relative-base=. "${RUNABOUT_BUILD:-$sample/../../build}")
+  config=$(realpath --relative-base=. "$sample/runabout.toml")
+  exec "$build/bin/runabout" run "$build/plugins/${sample##*/}.so" --config "$config" "$@"
 }

@@ -7,7 +7,7 @@ namespace {
 void add_comments(Journey& journey) {
   may(journey, "comment").act([](Context& ctx) {
     auto issue = pick_issue(ctx);
-    ctx.as(ctx.pick(people)).post(issue.api("/comments"), {{"body", "See #1, @ben"}});
+    ctx.as(pick_person(ctx)).post(issue.api("/comments"), {{"body", "See #1, @ben"}});
   });
 
   may(journey, "comment and close by form").weight(1).act([](Context& ctx) {

@@ -19,7 +19,8 @@ runabout::Verdict judge(const runabout::Response& response) {
   const std::string flash = response.cookie("gitea_flash");
   if (flash.starts_with("error")) return runabout::rejected(flash);
   if (response.header("location").starts_with("/user/login")) return runabout::rejected("not logged in");
-  if (response.header("content-type").starts_with("text/html") && response.shows(".flash-error")) {
+  // On any other page, the error may be the flash message that an earlier step left unread.
+  if (response.url().ends_with("/user/login") && response.shows(".flash-error")) {
     return runabout::rejected(response.select(".flash-error"));
   }
   return {};
@@ -44,7 +45,7 @@ void add_people(Journey& journey) {
   journey.actor("founder").basic("admin", password);
   journey.set_up([](Context& ctx) {
     add_person(ctx, "admin");
-    for (const std::string name : people) {
+    for (const std::string name : {"ana", "ben", "cai"}) {
       ctx.as("admin")
           .post("/api/v1/admin/users", {{"username", name},
                                         {"email", name + "@example.com"},
@@ -52,8 +53,10 @@ void add_people(Journey& journey) {
                                         {"must_change_password", false}})
           .expect_status(201);
       add_person(ctx, name);
-      ctx.as(name, "web").log_in();
     }
+    // These sessions serve every trail. Gitea would end cai's for good when a trail deletes cai.
+    ctx.as("ana", "web").log_in();
+    ctx.as("ben", "web").log_in();
   });
 }
 
@@ -69,6 +72,10 @@ Issue pick_issue(Context& ctx, const std::string& condition) {
                    repository_columns + " FROM issue JOIN repository ON repository.id = repo_id WHERE " +
                    condition + " ORDER BY issue.id");
   return {row["id"], row["index"], repository_in(row)};
+}
+
+std::string pick_person(Context& ctx) {
+  return ctx.pick_row("SELECT name FROM user WHERE type = 0 AND NOT is_admin ORDER BY id")[0].text();
 }
 
 std::string pick_organisation(Context& ctx) {

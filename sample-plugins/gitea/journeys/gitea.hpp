@@ -1,21 +1,17 @@
-// What the steps share: who is there, and how to choose a repository or an issue to work on.
+// What the steps share: who is there, and how to choose something to work on.
 #pragma once
 
-#include <array>
 #include <runabout/runabout.hpp>
 
 namespace gitea {
 
-using runabout::Client;
 using runabout::Context;
 using runabout::Journey;
 using runabout::Step;
 using runabout::Value;
 
-/// Each has an API token, which `ctx.as(name)` sends, and a session: `ctx.as(name, "web")`.
-inline constexpr std::array people{"ana", "ben", "cai"};
-
-/// Creates the people and "admin", and says how Gitea logs them in and turns them down.
+/// Creates "ana", "ben", "cai" and "admin", and says how Gitea logs them in and turns them down.
+/// `ctx.as(name)` sends an API token, and `ctx.as(name, "web")` a session cookie.
 void add_people(Journey& journey);
 
 struct Repository {
@@ -38,9 +34,10 @@ struct Issue {
   std::string path() const { return "/issues/" + std::to_string(number.integer()); }
 };
 
-// These draw a row that meets the SQL condition. If there is none, the step ends with no effect.
+// Each draws a row, one that meets the SQL condition if given. With none, the step ends with no effect.
 Repository pick_repository(Context& ctx, const std::string& condition = "true");
 Issue pick_issue(Context& ctx, const std::string& condition = "true");
+std::string pick_person(Context& ctx);
 std::string pick_organisation(Context& ctx);
 
 /// A step that a trail may take any number of times, or never. `min-length` says how long trails are.

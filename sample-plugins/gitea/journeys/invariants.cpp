@@ -131,8 +131,8 @@ void add_rules(Journey& journey) {
 
 void add_invariants(Journey& journey) {
   add_counters(journey);
-  add_references(journey);
   add_rules(journey);
+  add_references(journey);
 }
 
 }  // namespace gitea

@@ -6,12 +6,12 @@ namespace gitea {
 void add_issues(Journey& journey) {
   may(journey, "open issue").weight(8).act([](Context& ctx) {
     auto repository = pick_repository(ctx);
-    ctx.as(ctx.pick(people)).post(repository.api("/issues"), {{"title", "Weeds"}});
+    ctx.as(pick_person(ctx)).post(repository.api("/issues"), {{"title", "Weeds"}});
   });
 
   may(journey, "open issue by form").weight(2).act([](Context& ctx) {
     auto repository = pick_repository(ctx);
-    ctx.as(ctx.pick(people), "web")
+    ctx.as(pick_person(ctx), "web")
         .submit(repository.page("/issues/new"), "#new-issue", {{"title", "Slugs"}});
   });
 

@@ -22,19 +22,19 @@ void add_teams(Journey& journey) {
 
   may(journey, "add team member").act([](Context& ctx) {
     auto team = pick_team(ctx);
-    ctx.as("ana").put({"/api/v1/teams/{}/members/{}", team["id"], ctx.pick(people)});
+    ctx.as("ana").put({"/api/v1/teams/{}/members/{}", team["id"], pick_person(ctx)});
   });
 
   // Removing the last owner is refused with a 500.
   may(journey, "remove team member").weight(2).act([](Context& ctx) {
     auto team = pick_team(ctx);
     ctx.as("ana").send(
-        runabout::del({"/api/v1/teams/{}/members/{}", team["id"], ctx.pick(people)}).allow_error(500));
+        runabout::del({"/api/v1/teams/{}/members/{}", team["id"], pick_person(ctx)}).allow_error(500));
   });
 
   may(journey, "leave team by form").weight(1).act([](Context& ctx) {
     auto team = pick_team(ctx);
-    ctx.as(ctx.pick(people), "web")
+    ctx.as(pick_person(ctx), "web")
         .post_form({"/org/{}/teams/{}/action/leave", team["organisation"], team["name"]});
   });
 
@@ -43,7 +43,7 @@ void add_teams(Journey& journey) {
     ctx.as("ana").put({"/api/v1/teams/{}/repos/" + pick_repository(ctx).full_name, team["id"]});
   });
 
-  may(journey, "delete team").weight(2).act([](Context& ctx) {
+  may(journey, "delete team").weight(2).after("create team").act([](Context& ctx) {
     ctx.as("ana").del({"/api/v1/teams/{}", pick_team(ctx)["id"]});
   });
 }
@@ -62,7 +62,7 @@ void add_organisations(Journey& journey) {
 
   may(journey, "follow organisation").weight(2).act([](Context& ctx) {
     auto organisation = pick_organisation(ctx);
-    ctx.as(ctx.pick(people)).put({"/api/v1/user/following/{}", organisation});
+    ctx.as(pick_person(ctx)).put({"/api/v1/user/following/{}", organisation});
   });
 
   add_teams(journey);
@@ -71,7 +71,7 @@ void add_organisations(Journey& journey) {
   may(journey, "remove member").weight(1).act([](Context& ctx) {
     auto organisation = pick_organisation(ctx);
     ctx.as("ana").send(
-        runabout::del({"/api/v1/orgs/{}/members/{}", organisation, ctx.pick(people)}).allow_error(500));
+        runabout::del({"/api/v1/orgs/{}/members/{}", organisation, pick_person(ctx)}).allow_error(500));
   });
 
   // So is deleting an organisation that has repositories.

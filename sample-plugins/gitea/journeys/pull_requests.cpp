@@ -17,16 +17,19 @@ Value pick_review(Context& ctx, const Issue& pull) {
 void add_pull_requests(Journey& journey) {
   may(journey, "review").act([](Context& ctx) {
     auto pull = pick_issue(ctx, "is_pull");
-    auto reviewer = ctx.as(ctx.pick(people));
+    auto reviewer = ctx.as(pick_person(ctx));
     reviewer.post(
         pull_api(pull, "/reviews"),
         {{"event", ctx.pick({"COMMENT", "APPROVED", "REQUEST_CHANGES", "PENDING"})}, {"body", "Read it"}});
   });
 
+  // Any review shows this bug, so it would cut short the trails that lead to others.
+  journey.known_failure("issue.num_comments matches its source", "review");
+
   may(journey, "request review").weight(2).act([](Context& ctx) {
     auto pull = pick_issue(ctx, "is_pull");
     ctx.as(pull.repository.keeper)
-        .post(pull_api(pull, "/requested_reviewers"), {{"reviewers", Value::list({ctx.pick(people)})}});
+        .post(pull_api(pull, "/requested_reviewers"), {{"reviewers", Value::list({pick_person(ctx)})}});
   });
 
   may(journey, "dismiss review").weight(1).act([](Context& ctx) {
@@ -35,22 +38,24 @@ void add_pull_requests(Journey& journey) {
         .post({pull_api(pull, "/reviews/{}/dismissals"), pick_review(ctx, pull)}, {{"message", "Outdated"}});
   });
 
+  // A request for a review cannot be deleted, and Gitea says so with a 500.
   may(journey, "delete review").weight(2).act([](Context& ctx) {
     auto pull = pick_issue(ctx, "is_pull");
-    ctx.as("admin").del({pull_api(pull, "/reviews/{}"), pick_review(ctx, pull)});
+    ctx.as("admin").send(
+        runabout::del({pull_api(pull, "/reviews/{}"), pick_review(ctx, pull)}).allow_error(500));
   });
 
-  // These two push to the repository, which takes as long as fifty other steps.
-  const auto late_in_a_trail = [](Context& ctx) { return ctx.times_ran("review") >= 2; };
+  // These two push to the repository, which takes as long as fifty other steps, so few trails get to them.
+  const auto well_reviewed = [](Context& ctx) { return ctx.times_ran("review") >= 2; };
 
-  may(journey, "merge").weight(1).at_most(1).when(late_in_a_trail).act([](Context& ctx) {
+  may(journey, "merge").weight(1).at_most(1).when(well_reviewed).act([](Context& ctx) {
     auto pull = pick_issue(ctx, "is_pull AND NOT is_closed");
     ctx.as(pull.repository.keeper).post(pull_api(pull, "/merge"), {{"Do", "merge"}});
   });
 
-  may(journey, "open pull request").weight(1).at_most(1).when(late_in_a_trail).act([](Context& ctx) {
+  may(journey, "open pull request").weight(1).at_most(1).when(well_reviewed).act([](Context& ctx) {
     auto repository = pick_repository(ctx);
-    ctx.as(ctx.pick(people))
+    ctx.as(pick_person(ctx))
         .post(repository.api("/pulls"), {{"title", "Again"}, {"head", "seeds"}, {"base", "main"}});
   });
 }

@@ -12,21 +12,17 @@ void twice_at_once(Context& ctx, runabout::Request request) {
 }  // namespace
 
 void add_races(Journey& journey) {
-  may(journey, "star twice").weight(10).act([](Context& ctx) {
+  may(journey, "star twice").weight(20).act([](Context& ctx) {
     twice_at_once(ctx, runabout::put("/api/v1/user/starred/" + pick_repository(ctx).full_name));
   });
 
-  may(journey, "follow twice").weight(10).act([](Context& ctx) {
+  may(journey, "follow twice").weight(20).act([](Context& ctx) {
     twice_at_once(ctx, runabout::put("/api/v1/user/following/ben"));
   });
 
-  may(journey, "close or reopen issue twice").weight(10).act([](Context& ctx) {
+  may(journey, "close or reopen issue twice").weight(20).act([](Context& ctx) {
     auto issue = pick_issue(ctx);
     twice_at_once(ctx, runabout::patch(issue.api(), {{"state", ctx.pick({"closed", "open"})}}));
-  });
-
-  may(journey, "assign twice").weight(10).act([](Context& ctx) {
-    twice_at_once(ctx, runabout::patch(pick_issue(ctx).api(), {{"assignees", Value::list({"ana"})}}));
   });
 
   may(journey, "open pull request twice").weight(1).act([](Context& ctx) {

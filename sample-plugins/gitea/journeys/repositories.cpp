@@ -14,30 +14,39 @@ void add_transfers(Journey& journey) {
   may(journey, "answer transfer").weight(2).act([](Context& ctx) {
     auto repository = pick_repository(ctx, "id IN (SELECT repo_id FROM repo_transfer)");
     auto recipient = ctx.pick_row(
-        "SELECT iif(type = 0, name, 'ana') FROM user JOIN repo_transfer ON recipient_id = user.id WHERE "
+        "SELECT iif(type = 0, name, 'ana') AS recipient FROM user JOIN repo_transfer ON recipient_id = "
+        "user.id WHERE "
         "repo_id = ?",
         {repository.id});
-    ctx.as(recipient[0].text()).post({repository.api("/transfer/{}"), ctx.pick({"accept", "reject"})});
+    auto answer = runabout::post({repository.api("/transfer/{}"), ctx.pick({"accept", "reject"})});
+    ctx.as(recipient[0].text()).send(answer.allow_error(500));  // if they have a repository of that name
   });
 }
 
 }  // namespace
 
 void add_repositories(Journey& journey) {
+  may(journey, "create repository").weight(1).act([](Context& ctx) {
+    ctx.as(pick_person(ctx)).post("/api/v1/user/repos", {{"name", "garden"}});
+  });
+
   may(journey, "add collaborator").weight(2).act([](Context& ctx) {
     auto repository = pick_repository(ctx);
     ctx.as(repository.keeper)
-        .put({repository.api("/collaborators/{}"), ctx.pick(people)}, {{"permission", "write"}});
+        .put({repository.api("/collaborators/{}"), pick_person(ctx)}, {{"permission", "write"}});
   });
+
+  // One step is enough for this bug, so it would cut short the trails that lead to others.
+  journey.known_failure("no owner is their own collaborator", "add collaborator");
 
   may(journey, "remove collaborator").weight(1).act([](Context& ctx) {
     auto repository = pick_repository(ctx, "id IN (SELECT repo_id FROM collaboration)");
-    ctx.as(repository.keeper).del({repository.api("/collaborators/{}"), ctx.pick(people)});
+    ctx.as(repository.keeper).del({repository.api("/collaborators/{}"), pick_person(ctx)});
   });
 
   may(journey, "fork").weight(2).act([](Context& ctx) {
     auto repository = pick_repository(ctx);
-    ctx.as(ctx.pick(people)).post(repository.api("/forks"), Value::object());
+    ctx.as(pick_person(ctx)).post(repository.api("/forks"), Value::object());
   });
 
   may(journey, "change visibility").weight(2).act([](Context& ctx) {

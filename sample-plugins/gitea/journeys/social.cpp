@@ -6,39 +6,39 @@ namespace gitea {
 void add_social(Journey& journey) {
   may(journey, "star").act([](Context& ctx) {
     auto repository = pick_repository(ctx);
-    ctx.as(ctx.pick(people)).put("/api/v1/user/starred/" + repository.full_name);
+    ctx.as(pick_person(ctx)).put("/api/v1/user/starred/" + repository.full_name);
   });
 
   may(journey, "watch").act([](Context& ctx) {
     auto repository = pick_repository(ctx);
-    ctx.as(ctx.pick(people)).put(repository.api("/subscription"));
+    ctx.as(pick_person(ctx)).put(repository.api("/subscription"));
   });
 
   may(journey, "star or watch by form").act([](Context& ctx) {
     auto repository = pick_repository(ctx);
-    auto person = ctx.as(ctx.pick(people), "web");
+    auto person = ctx.as(pick_person(ctx), "web");
     person.post_form({repository.page("/action/{}"), ctx.pick({"star", "unstar", "watch", "unwatch"})});
   });
 
   may(journey, "subscribe to issue").weight(1).act([](Context& ctx) {
     auto issue = pick_issue(ctx);
-    const std::string person = ctx.pick(people);
+    const std::string person = pick_person(ctx);
     ctx.as(person).put(issue.api("/subscriptions/" + person));
   });
 
   may(journey, "follow").act([](Context& ctx) {
-    auto person = ctx.as(ctx.pick(people));
-    person.put({"/api/v1/user/following/{}", ctx.pick(people)});
+    auto person = ctx.as(pick_person(ctx));
+    person.put({"/api/v1/user/following/{}", pick_person(ctx)});
   });
 
   may(journey, "unfollow").weight(1).act([](Context& ctx) {
-    auto person = ctx.as(ctx.pick(people));
-    person.del({"/api/v1/user/following/{}", ctx.pick(people)});
+    auto person = ctx.as(pick_person(ctx));
+    person.del({"/api/v1/user/following/{}", pick_person(ctx)});
   });
 
   may(journey, "block").weight(2).act([](Context& ctx) {
-    auto person = ctx.as(ctx.pick(people));
-    person.put({"/api/v1/user/blocks/{}", ctx.pick(people)});
+    auto person = ctx.as(pick_person(ctx));
+    person.put({"/api/v1/user/blocks/{}", pick_person(ctx)});
   });
 
   may(journey, "unblock").weight(1).act([](Context& ctx) {
@@ -49,9 +49,9 @@ void add_social(Journey& journey) {
   });
 
   // Without "purge", someone who still owns a repository cannot be deleted.
-  may(journey, "delete user").weight(2).act([](Context& ctx) {
-    auto request = runabout::del({"/api/v1/admin/users/{}", ctx.pick({"ben", "cai"})});
-    ctx.as("admin").send(request.query("purge", ctx.pick({"false", "true"})));
+  may(journey, "delete user").weight(2).at_most(2).act([](Context& ctx) {
+    ctx.as("admin").send(
+        runabout::del("/api/v1/admin/users/cai").query("purge", ctx.pick({"false", "true"})));
   });
 }
 

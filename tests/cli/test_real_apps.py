@@ -1,0 +1,56 @@
+"""Short runs against unmodified Gitea and Redmine, through the scripts that install and start them."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+from harness import BUILD, ROOT, Finished, environment
+
+SAMPLES = ROOT / "sample-plugins"
+
+
+@pytest.fixture
+def example(tmp_path):
+    """Runs a copy of a sample, which therefore gets an instance of its own."""
+    shutil.copytree(SAMPLES, tmp_path / "samples", symlinks=True, ignore=shutil.ignore_patterns(".runabout"))
+    report = tmp_path / "report.json"
+
+    def run(name, flags):
+        done = subprocess.run(
+            [f"samples/{name}/example.sh", *shlex.split(flags), "--json", report],
+            cwd=tmp_path,
+            env=environment({"RUNABOUT_BUILD": str(BUILD.resolve())}),
+            capture_output=True,
+            text=True,
+        )
+        assert report.exists(), done.stderr
+        return Finished(done.returncode, done.stdout, done.stderr, json.loads(report.read_text()))
+
+    yield run
+    for instance in tmp_path.glob("samples/*/.runabout/instance"):
+        shutil.rmtree(instance.resolve())
+
+
+def test_gitea_has_a_counter_bug_that_shrinks_and_replays(example, runabout):
+    one_step_bug = "repository.num_closed_milestones matches its source"
+    found = example("gitea", f"--journey planning --shuffles 50 --known '{one_step_bug}'")
+    assert found.failure["name"] == "label.num_issues matches its source"
+    assert len(found.steps) <= 4
+    assert found.steps[-1].startswith("delete issue")
+
+    assert example("gitea", f"--trail @{found.failure['file']}").failure["name"] == found.failure["name"]
+    printed = re.search(r"\S*runabout replay .*", found.out)[0]
+    assert found.failure["name"] in runabout.shell(printed).expect(1).out
+
+
+def test_gitea_opens_two_pull_requests_in_a_race(example):
+    found = example("gitea", "--journey races --shuffles 0")
+    assert found.failure["name"] == "one open pull request for a pair of branches"
+    assert found.steps == ["open pull request twice"]
+
+
+def test_redmine_takes_every_step_and_raises_no_alarm(example):
+    assert example("redmine", "--shuffles 3 --require-effect").expect(0).run["trail_count"] == 4
