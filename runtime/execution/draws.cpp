@@ -56,7 +56,7 @@ std::int64_t draw(Context& context, DrawKind kind, std::int64_t low, std::int64_
   Draw drawn{.low = low, .high = high, .kind = kind};
   if (scene.turn.forced && index < scene.turn.forced->size()) {
     drawn.value = std::clamp((*scene.turn.forced)[index], low, high);
-  } else if (const std::optional<std::int64_t> chosen = scene.chooser->value_for(*execution, drawn)) {
+  } else if (const std::optional<std::int64_t> chosen = scene.chooser->value_for(drawn)) {
     drawn.value = *chosen;
     execution->forced = true;
   } else {

@@ -124,10 +124,9 @@ Outcome Player::attempt(const Plan& plan, const Allowance& allowance, bool& lost
     undo_late_writes(scene);
     Watch* watch = watch_for(plan);
     world_.storage.begin_trail();
-    const std::unique_ptr<Chooser> chooser = chooser_for(plan);
-    scene.chooser = chooser.get();
+    scene.chooser = &chooser_for(plan);
     walk(scene, *invariants_, watch, allowance);
-    if (plan.mode == Mode::explored) explorer_->conclude(scene.outcome);
+    if (plan.mode == Mode::explored) explorer_->end_trail(scene.outcome);
   });
   lost_connection = scene.lost_connection;
 
@@ -152,19 +151,20 @@ Watch* Player::watch_for(const Plan& plan) {
   return &*watch_;
 }
 
-std::unique_ptr<Chooser> Player::chooser_for(const Plan& plan) {
+Chooser& Player::chooser_for(const Plan& plan) {
   switch (plan.mode) {
     case Mode::canonical:
-      return canonical_chooser(roster_);
+      return *(chooser_ = canonical_chooser(roster_));
     case Mode::exhaustive:
-      return permutation_chooser(plan.executions);
+      return *(chooser_ = permutation_chooser(plan.executions));
     case Mode::replayed:
-      return replay_chooser(plan.executions);
+      return *(chooser_ = replay_chooser(plan.executions));
     case Mode::explored:
       if (!explorer_) explorer_.emplace(roster_, watch_->sight(), options_.min_length);
-      return explorer_->chooser(plan.seed);
+      explorer_->start_trail(plan.seed);
+      return *explorer_;
     default:
-      return shuffle_chooser(roster_, plan.seed, options_);
+      return *(chooser_ = shuffle_chooser(roster_, plan.seed, options_));
   }
 }
 

@@ -32,7 +32,7 @@ class Player {
  private:
   Scene open_scene(const Plan& plan);
   Outcome attempt(const Plan& plan, const Allowance& allowance, bool& lost_connection);
-  std::unique_ptr<Chooser> chooser_for(const Plan& plan);
+  Chooser& chooser_for(const Plan& plan);
   Watch* watch_for(const Plan& plan);
   void between_trails(const std::function<void(Scene&)>& work);
 
@@ -44,6 +44,7 @@ class Player {
   std::optional<Invariants> invariants_;
   std::optional<Watch> watch_;
   std::optional<Explorer> explorer_;
+  std::unique_ptr<Chooser> chooser_;
 };
 
 }  // namespace runabout

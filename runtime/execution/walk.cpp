@@ -72,6 +72,7 @@ class Walk {
     turn.execution = &execution;
     turn.forced = planned.values ? &*planned.values : nullptr;
 
+    const std::uint64_t earlier_checks = outcome_.checks;
     try {
       run_step(planned.move);
     } catch (const Mishap& mishap) {
@@ -79,6 +80,7 @@ class Walk {
       if (mishap.app_trouble == AppTrouble::unresponsive || !note_if_known(scene_, name, name))
         scene_.suffer(mishap);
     }
+    execution.checked = outcome_.checks > earlier_checks;
     if (execution.no_effect.empty() && !turn.accepted) execution.no_effect = turn.rejection;
     if (const std::optional<std::string> escape = scene_.world.storage.escape()) {
       outcome_.shrinkable = false;

@@ -48,16 +48,17 @@ std::uint64_t hash_of(const Value& cell) {
   return mix(cell.index(), hash_text(plain_text(cell)));
 }
 
-/// Flags and states keep their value; amounts, ids and free text are all alike.
 std::uint32_t class_of(const Value& cell) {
-  if (cell.is_null()) return 0;
-  if (const auto* flag = cell.as<bool>()) return *flag ? 2 : 1;
-  if (const auto* integer = cell.as<std::int64_t>())
-    return *integer < 0 ? 4 : 1 + std::min<std::int64_t>(*integer, 2);
+  if (cell.is_null()) return cell_class::null;
+  if (const auto* flag = cell.as<bool>()) return *flag ? cell_class::one : cell_class::zero;
+  if (const auto* integer = cell.as<std::int64_t>()) {
+    return *integer < 0 ? cell_class::negative
+                        : cell_class::zero + static_cast<std::uint32_t>(std::min<std::int64_t>(*integer, 2));
+  }
   const auto* text = cell.as<std::string>();
   const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0 || c == '_' || c == '-'; };
   const bool is_word = text && text->size() <= 16 && std::ranges::all_of(*text, is_letter);
-  return is_word ? static_cast<std::uint32_t>(hash_text(*text)) | 8U : 3;
+  return is_word ? static_cast<std::uint32_t>(hash_text(*text)) | cell_class::first_word : cell_class::amount;
 }
 
 struct Candidate {

@@ -42,10 +42,9 @@ void check_app(const Settings& settings) {
   if (settings.app.command && settings.target.base_url.empty()) {
     throw input_error("usage", "the app's address is unknown; put {{port}} in --app, or add --base-url");
   }
-  if (url_has_port != mentions(settings, "port")) {
+  if (url_has_port && !mentions(settings, "port")) {
     throw input_error("usage",
-                      "{{port}} must be in both --app and --base-url, or in neither; --app with {{port}} "
-                      "needs no --base-url");
+                      "--base-url has {{port}}, so --app needs it too; tell the app which port to use");
   }
   if (!settings.app.command && (settings.target.restart_app || settings.app.faketime)) {
     throw input_error("usage", "{} needs an app that runabout starts; add --app COMMAND",
@@ -70,7 +69,7 @@ void check_told_of(const Settings& settings, const std::vector<Store>& stores, s
 
 void check_jobs(const Settings& settings) {
   if (settings.jobs == 1 || settings.target.base_url.empty()) return;
-  if (!mentions(settings, "port")) {
+  if (settings.target.base_url.find("{port}") == std::string::npos) {
     throw input_error(
         "usage",
         "with --jobs the workers would share one app; use --app with {{port}}, so that each starts its own");

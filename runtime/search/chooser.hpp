@@ -33,7 +33,7 @@ class Chooser {
   virtual std::optional<PlannedExecution> next(const Position& position) = 0;
 
   /// The value for a draw that the plan does not force; nothing leaves it to the execution's stream.
-  virtual std::optional<std::int64_t> value_for(const Execution&, const Draw&) { return std::nullopt; }
+  virtual std::optional<std::int64_t> value_for(const Draw&) { return std::nullopt; }
 
   /// Whether the trail that has just ended is no trail at all.
   virtual bool abandoned() const { return false; }

@@ -6,6 +6,11 @@
 
 namespace runabout {
 
+/// Flags and states keep their value, while amounts, ids and free text are all alike.
+namespace cell_class {
+enum : std::uint32_t { null, zero, one, amount, negative, first_word = 8 };
+}
+
 struct ColumnSight {
   bool related = false;       ///< An invariant reads it.
   std::uint64_t content = 0;  ///< A hash of its values.
@@ -16,7 +21,7 @@ struct TableSight {
   std::size_t rows = 0;
   std::vector<ColumnSight> columns;
 
-  /// For each row, the class of each cell: null, zero, one, some other number, or a short word.
+  /// For each row, the class of each cell.
   std::vector<std::vector<std::uint32_t>> shapes;
 };
 

@@ -6,6 +6,9 @@
 namespace runabout {
 namespace {
 
+/// Up to here, dropping executions one by one is cheaper than guessing at groups.
+constexpr std::size_t short_trail = 10;
+
 bool is_idle(const Execution& execution) {
   return execution.impact == Impact::none ||
          (execution.impact == Impact::unknown && !execution.no_effect.empty());
@@ -92,6 +95,7 @@ bool keep_ending(Gate& gate) {
 }
 
 bool drop_steps(Gate& gate) {
+  if (gate.executions().size() <= short_trail) return false;
   const Roster& roster = gate.roster();
   bool helped = false;
   for (std::size_t instance = 0; roster.instances().size() > 1 && instance < roster.instances().size();
@@ -123,41 +127,11 @@ bool drop_steps(Gate& gate) {
 bool drop_chunks(Gate& gate) {
   bool helped = false;
   for (std::size_t size = gate.executions().size() / 2; size >= 2; size /= 2) {
-    if (gate.executions().size() > 8 + size) helped |= drop_stretches(gate, size);
+    if (gate.executions().size() > short_trail) helped |= drop_stretches(gate, size);
   }
   return helped;
 }
 
 bool drop_singles(Gate& gate) { return !gate.executions().empty() && drop_stretches(gate, 1); }
-
-bool drop_and_aim(Gate& gate) {
-  constexpr std::uint64_t widest_index = 64;
-  const std::vector<Execution>& executions = gate.executions();
-  // Only dropping one of several runs of a step leaves other rows to aim at.
-  std::vector<std::size_t> repeated;
-  for (std::size_t i = 0; i + 1 < executions.size(); ++i) {
-    const auto is_twin = [&](const Execution& later) { return later.move == executions[i].move; };
-    if (std::any_of(executions.begin() + static_cast<std::ptrdiff_t>(i) + 1, executions.end(), is_twin))
-      repeated.push_back(i);
-  }
-  return gate
-      .first_of(repeated.size(),
-                [&](std::size_t n) {
-                  Candidate candidate = gate.candidate();
-                  for (std::size_t i = repeated[n] + 1; i < executions.size(); ++i) {
-                    if (executions[i].used_engine || executions[i].move == executions[repeated[n]].move)
-                      continue;
-                    for (std::size_t d = 0; d < executions[i].draws.size(); ++d) {
-                      const Draw& draw = executions[i].draws[d];
-                      if (draw.low == 0 && draw.value > 0 &&
-                          (draw.kind == DrawKind::pick || draw.span() <= widest_index))
-                        --candidate[i].values->at(d);
-                    }
-                  }
-                  candidate.erase(candidate.begin() + static_cast<std::ptrdiff_t>(repeated[n]));
-                  return candidate;
-                })
-      .has_value();
-}
 
 }  // namespace runabout

@@ -22,7 +22,10 @@ bool drop_steps(Gate& gate);
 bool drop_chunks(Gate& gate);
 bool drop_singles(Gate& gate);
 
-/// One execution, while aiming the later "k-th row" draws one lower.
+/// An execution together with the one that it comes after, which it may undo.
+bool drop_pairs(Gate& gate);
+
+/// One execution, while aiming the later "k-th row" draws at the rows that are left.
 bool drop_and_aim(Gate& gate);
 
 // Values

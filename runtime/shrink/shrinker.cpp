@@ -10,10 +10,9 @@ Shrunk unshrunk(const Outcome& failing) { return {failing.trail.as_played(Purpos
 
 void shrink(Shrunk& best, const Roster& roster, const Replay& replay, const ShrinkOptions& options) {
   // These guess at large cuts, and are worth their replays only while the trail is still as it was found.
-  static constexpr std::array opening_passes{drop_idle, drop_detours, keep_ending,
-                                             drop_idle, drop_steps,   drop_chunks};
-  static constexpr std::array passes{lower_all,     drop_singles, drop_detours, lower_all,
-                                     shorten_lists, lower_each,   drop_and_aim};
+  static constexpr std::array opening_passes{drop_idle, drop_detours, keep_ending, drop_steps, drop_chunks};
+  static constexpr std::array passes{drop_singles, drop_detours, lower_all,   shorten_lists,
+                                     lower_each,   drop_pairs,   drop_and_aim};
 
   Gate gate(best, roster, replay, options);
   for (const auto pass : opening_passes) pass(gate);

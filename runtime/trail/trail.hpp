@@ -73,6 +73,7 @@ struct Execution {
   bool used_engine = false;  ///< It read its stream raw, so its values cannot be changed.
   std::vector<Draw> draws;
   std::string no_effect;  ///< Why it had none; empty if it took effect.
+  bool checked = false;   ///< It made checks of its own.
   std::vector<int> statuses;
   Impact impact = Impact::unknown;
   std::uint64_t state = 0;          ///< A hash of the watched tables afterwards; 0 if unknown.

@@ -28,7 +28,8 @@ RUNABOUT_WIRE(JourneyDeclaration, name, place, steps, invariants, known_failures
 RUNABOUT_WIRE(PlannedExecution, move, run, values)
 RUNABOUT_WIRE(Plan, mode, seed, executions, purpose, detailed)
 RUNABOUT_WIRE(Draw, value, low, high, kind, covers, caption)
-RUNABOUT_WIRE(Execution, move, run, forced, used_engine, draws, no_effect, statuses, impact, state, exchanges)
+RUNABOUT_WIRE(Execution, move, run, forced, used_engine, draws, no_effect, checked, statuses, impact, state,
+              exchanges)
 RUNABOUT_WIRE(Trail, mode, seed, executions)
 RUNABOUT_WIRE(Failure, kind, name, step, invariant_label, step_label, check, message, place, position)
 RUNABOUT_WIRE(Outcome, trail, ending, failure, error, shrinkable, app_trouble, checks, requests,

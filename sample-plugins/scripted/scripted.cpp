@@ -66,7 +66,7 @@ runabout::Action draw_and_post(const Value& script) {
     Value body;
     body.add("step", name).add("instance", label.empty() ? Value() : Value(label)).add("draws", draws);
     const int status = ctx.guest().post(path, body).status();
-    ctx.expect(status < 400 || status == 409, "the app neither did nor refused the step");
+    if (status >= 400 && status != 409) ctx.fail("the app neither did nor refused the step");
   };
 }
 

@@ -1,0 +1,146 @@
+#include "search/features.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "support/hash.hpp"
+
+namespace runabout {
+namespace {
+
+/// More rows than this count as this many.
+constexpr std::size_t few_rows = 3;
+
+std::uint64_t hash_of_set(std::vector<std::uint64_t>& members) {
+  std::ranges::sort(members);
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  std::uint64_t hash = 0;
+  for (const std::uint64_t member : members) hash = mix(hash, member);
+  return hash;
+}
+
+}  // namespace
+
+Features::Features(const Sight& sight, std::size_t steps) : sight_(sight), steps_(steps) {
+  for (const TableSight& table : sight) {
+    first_aspect_.push_back(aspects_.size());
+    aspects_.push_back({table.related});
+    for (const ColumnSight& column : table.columns) aspects_.push_back({column.related, true});
+  }
+}
+
+void Features::start_trail() {
+  for (std::size_t t = 0; t < sight_.size(); ++t) {
+    std::size_t aspect = first_aspect_[t];
+    aspects_[aspect].last = sight_[t].rows;
+    for (const ColumnSight& column : sight_[t].columns) aspects_[++aspect].last = column.content;
+  }
+}
+
+void Features::learn(std::size_t step, bool took_effect) {
+  bool learned = false;
+  if (took_effect && steps_[step].bearing == Bearing::unknown && !is_blind()) {
+    steps_[step].bearing = Bearing::none;
+    learned = true;
+  }
+  for (std::size_t t = 0; t < sight_.size(); ++t) {
+    const TableSight& table = sight_[t];
+    // Adding or removing a row changes every column, which says nothing about any one of them.
+    const bool same_rows = aspects_[first_aspect_[t]].last == table.rows;
+    learned |= note_change(first_aspect_[t], table.rows, step, true);
+    for (std::size_t c = 0; c < table.columns.size(); ++c) {
+      Aspect& aspect = aspects_[first_aspect_[t] + 1 + c];
+      if (aspect.last == table.columns[c].content) continue;
+      if (!aspect.holds_amounts && std::ranges::any_of(table.shapes, [&](const auto& shape) {
+            return shape[c] == cell_class::amount;
+          }))
+        aspect.holds_amounts = learned = true;
+      learned |= note_change(first_aspect_[t] + 1 + c, table.columns[c].content, step, same_rows);
+    }
+  }
+  if (learned) spread_bearing();
+}
+
+bool Features::note_change(std::size_t aspect, std::uint64_t value, std::size_t step, bool counts_as_write) {
+  if (std::exchange(aspects_[aspect].last, value) == value || !counts_as_write) return false;
+  aspects_[aspect].writers.insert(step);
+  if (steps_[step].bearing == Bearing::unknown) steps_[step].bearing = Bearing::none;
+  return steps_[step].writes.insert(aspect).second;
+}
+
+Bearing Features::own_bearing(const Aspect& aspect) {
+  if (aspect.writers.empty()) return Bearing::none;
+  if (aspect.related) return Bearing::related;
+  if (aspect.writers.size() > 1) return Bearing::shared;
+  return aspect.is_column && !aspect.holds_amounts ? Bearing::setting : Bearing::lone;
+}
+
+void Features::spread_bearing() {
+  for (Aspect& aspect : aspects_) aspect.bearing = own_bearing(aspect);
+  for (bool spreading = true; spreading;) {
+    spreading = false;
+    for (Step& step : steps_) {
+      if (step.bearing == Bearing::unknown) continue;
+      step.bearing = Bearing::none;
+      for (const std::size_t aspect : step.writes)
+        step.bearing = std::max(step.bearing, aspects_[aspect].bearing);
+      for (const std::size_t aspect : step.writes) {
+        if (step.bearing < Bearing::linked || aspects_[aspect].bearing >= Bearing::linked) continue;
+        aspects_[aspect].bearing = Bearing::linked;
+        spreading = true;
+      }
+    }
+  }
+}
+
+/// An amount tells only whether it is set, and that only if some step updates it.
+std::uint64_t Features::coarse(std::size_t aspect, std::uint32_t kind) const {
+  if (!aspects_[aspect].holds_amounts) return kind;
+  if (aspects_[aspect].writers.empty()) return cell_class::amount;
+  return kind == cell_class::one ? cell_class::amount : kind;
+}
+
+std::uint64_t Features::shapes_of(std::size_t table, Bearing least) const {
+  const std::size_t first = first_aspect_[table];
+  const bool rows_matter = aspects_[first].bearing >= least;
+  std::vector<std::uint64_t> shapes;
+  for (const std::vector<std::uint32_t>& shape : sight_[table].shapes) {
+    std::uint64_t hash = 0;
+    for (std::size_t c = 0; c < shape.size(); ++c) {
+      const Aspect& aspect = aspects_[first + 1 + c];
+      if (aspect.writers.empty() ? rows_matter : aspect.bearing >= least)
+        hash = mix(mix(hash, c), coarse(first + 1 + c, shape[c]));
+    }
+    if (hash != 0) shapes.push_back(hash);
+  }
+  const std::size_t most_told_apart = aspects_[first].bearing >= Bearing::linked ? few_rows : 1;
+  return mix(hash_of_set(shapes), rows_matter ? std::min(sight_[table].rows, most_told_apart) : 0);
+}
+
+Situation Features::situation() const {
+  Situation now;
+  std::vector<std::uint64_t> classes;
+  for (std::size_t t = 0; t < sight_.size(); ++t) {
+    const TableSight& table = sight_[t];
+    const std::size_t first = first_aspect_[t];
+    const std::span aspects(&aspects_[first], table.columns.size() + 1);
+    if (std::ranges::all_of(aspects, [](const Aspect& aspect) { return aspect.writers.empty(); })) continue;
+
+    const std::uint64_t shapes = shapes_of(t, Bearing::linked);
+    now.core = mix(now.core, shapes);
+    now.wide = mix(now.wide, shapes_of(t, Bearing::setting));
+    now.features.push_back(mix(first, std::min(table.rows, few_rows)));
+    if (aspects.front().bearing >= Bearing::linked) now.features.push_back(mix(~first, shapes));
+    for (std::size_t c = 0; c < table.columns.size(); ++c) {
+      if (aspects[c + 1].writers.empty()) continue;
+      classes.clear();
+      for (const std::vector<std::uint32_t>& shape : table.shapes)
+        classes.push_back(coarse(first + 1 + c, shape[c]));
+      now.features.push_back(mix(first + 1 + c, hash_of_set(classes)));
+    }
+  }
+  return now;
+}
+
+}  // namespace runabout
