@@ -1,5 +1,8 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
-from harness import Runabout
+from harness import TEST_PLUGINS, WEB_APP, Runabout, as_parameters
 
 
 @pytest.fixture
@@ -11,3 +14,38 @@ def runabout(tmp_path):
 def private_cache(tmp_path_factory, monkeypatch):
     """Keeps compiled sources out of the user's cache."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture
+def journey(runabout):
+    """Runs one journey of tests/plugins/journeys.cpp. Keywords are its parameters."""
+
+    def run(name, *flags, **parameters):
+        return runabout("run", TEST_PLUGINS / "journeys.so", "--journey", name, *flags, *as_parameters(parameters))
+
+    return run
+
+
+@pytest.fixture
+def notes(tmp_path):
+    """The flags for a small SQLite database."""
+    with closing(sqlite3.connect(tmp_path / "notes.db")) as db:
+        db.executescript(
+            """PRAGMA journal_mode = WAL;
+            CREATE TABLE notes (id INTEGER PRIMARY KEY, owner TEXT);
+            CREATE TABLE sessions (id TEXT, name TEXT);
+            CREATE TABLE totals (n INT);
+            INSERT INTO totals VALUES (0);"""
+        )
+    return ["--db", "sqlite:notes.db"]
+
+
+@pytest.fixture
+def web(runabout, notes):
+    """Runs one journey of tests/plugins/web.cpp against apps/web.py. Keywords are its parameters."""
+
+    def run(name, *flags, **parameters):
+        app = [] if "--app" in flags or "--base-url" in flags else ["--app", WEB_APP]
+        return runabout("run", TEST_PLUGINS / "web.so", "--journey", name, *app, *notes, *flags, *as_parameters(parameters))
+
+    return run

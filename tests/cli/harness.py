@@ -2,16 +2,24 @@
 
 import json
 import os
+import shlex
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RUNABOUT_BUILD", ROOT / "build"))
 BINARY = BUILD / "bin/runabout"
+SANITIZED = "ASAN_OPTIONS" in os.environ
 PLUGINS = BUILD / "plugins"
 TEST_PLUGINS = BUILD / "tests/plugins"
 SCRIPTED = PLUGINS / "scripted.so"
+WEB_APP = shlex.join([sys.executable, str(ROOT / "tests/cli/apps/web.py")]) + " {port} {db}"
+
+
+def as_parameters(values):
+    return [word for key, value in values.items() for word in ("--param", f"{key}={value}")]
 
 
 def wait_for(condition, seconds=20):
