@@ -12,8 +12,14 @@ namespace runabout {
 namespace {
 
 std::vector<JourneyDeclaration> load(const Settings& settings) {
-  return read_journeys(
-      {.plugin = settings.shared_object, .parameters = settings.parameters, .target = settings.target});
+  try {
+    return read_journeys(
+        {.plugin = settings.shared_object, .parameters = settings.parameters, .target = settings.target});
+  } catch (const Error& error) {
+    // The user knows a compiled plugin by its source, and not by its name in the cache.
+    throw Error(error.blame(), error.code(),
+                replace_all(error.what(), settings.shared_object.native(), settings.plugin.native()));
+  }
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "job.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "report/formats.hpp"
 #include "report/github.hpp"
@@ -34,10 +33,7 @@ int Job::perform() {
   if (result.signal == 0) result.signal = interrupting_signal();
   result = masked(std::move(result), secrets);
   if (result.error) terminal.print_error(*result.error);
-  if (const char* on_github = std::getenv("GITHUB_ACTIONS");
-      on_github && std::string_view(on_github) == "true") {
-    terminal.print(github_annotations(result));
-  }
+  if (on_github_actions()) terminal.print(github_annotations(result));
   write_reports();
   return result.exit_code();
 }

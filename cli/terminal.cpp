@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "report/github.hpp"
 #include "report/mask.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -25,6 +26,11 @@ bool is_terminal(int descriptor) {
 bool wants_colour(int descriptor) {
   const char* refusal = std::getenv("NO_COLOR");
   return is_terminal(descriptor) && !(refusal && *refusal != '\0');
+}
+
+/// A closed stdout or stderr is no reason to lose the verdict or the reports, so failed writes are let be.
+void put(int descriptor, std::string_view text) {
+  write_all(descriptor, on_github_actions() ? without_log_commands(text) : text);
 }
 
 std::size_t columns() {
@@ -52,11 +58,9 @@ std::string status_of(const Progress& progress) {
 Terminal::Terminal(const std::vector<std::string>& secrets)
     : secrets_(secrets), shows_status_(is_terminal(STDERR_FILENO)), next_status_(now() + status_interval) {}
 
-// A closed stdout or stderr is no reason to lose the verdict or the reports, so failed writes are let be.
-
 void Terminal::print(std::string_view text) {
   clear_status();
-  write_all(STDOUT_FILENO, text);
+  put(STDOUT_FILENO, text);
 }
 
 void Terminal::print_run(const RunResult& run, bool with_coverage) {
@@ -65,7 +69,7 @@ void Terminal::print_run(const RunResult& run, bool with_coverage) {
 
 void Terminal::print_error(const ReportedError& error) {
   clear_status();
-  write_all(STDERR_FILENO, console_error(error, {wants_colour(STDERR_FILENO)}));
+  put(STDERR_FILENO, console_error(error, {wants_colour(STDERR_FILENO)}));
 }
 
 void Terminal::clear_status() {
@@ -82,7 +86,7 @@ void Terminal::progressed(const Progress& progress) {
 
 void Terminal::completed(const ReportedTrail& trail) {
   clear_status();
-  write_all(STDERR_FILENO, masked(console_trail(trail), secrets_));
+  put(STDERR_FILENO, masked(console_trail(trail), secrets_));
 }
 
 }  // namespace runabout

@@ -84,6 +84,11 @@ void examine(Checklist& list, const Settings& settings) {
   } else if (holds_data) {
     list.check("app", [&] { return check_app(settings); });
   }
+  for (const Directory& directory : target.directories) {
+    if (!target.app_is_ours && !std::filesystem::exists(directory.path))
+      list.warn("directory",
+                directory.path.string() + " does not exist; check --dir, unless the app makes it");
+  }
   if (!holds_data || !check_databases(list, target)) return;
 
   if (target.reset == ResetMode::none) {

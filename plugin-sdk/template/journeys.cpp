@@ -18,6 +18,13 @@ RUNABOUT_JOURNEY("shopping", journey) {
     ctx.remember("total", 0);
   });
 
+  journey.step("empty basket").after("open basket").act([](Context& ctx) {
+    // With an app:
+    //   ctx.as("ana").del({"/baskets/{}/items", ctx.integer("basket")});
+    ctx.forget("prices");
+    ctx.remember("total", 0);  // Delete this line to plant a bug that only another order shows.
+  });
+
   // Draw values from the context, so that a failing trail replays and shrinks.
   journey.step("add item").after("open basket").repeatable().act([](Context& ctx) {
     // With an app:
@@ -27,17 +34,11 @@ RUNABOUT_JOURNEY("shopping", journey) {
     ctx.remember("total", ctx.integer("total") + price);
   });
 
-  journey.step("empty basket").after("open basket").act([](Context& ctx) {
-    // With an app:
-    //   ctx.as("ana").del({"/baskets/{}/items", ctx.integer("basket")});
-    ctx.forget("prices");
-    ctx.remember("total", 0);  // Delete this line to see a failure found and shrunk.
-  });
-
   // With an app, an invariant is usually one line about its database:
   //   journey.invariant(runabout::cached_column_matches(
   //       "baskets", "total", "SELECT coalesce(sum(price), 0) FROM items WHERE basket_id = baskets.id"));
   journey.invariant("the total is the sum of the prices", [](Context& ctx) {
+    if (!ctx.has("total")) return;  // there is no basket yet
     std::int64_t sum = 0;
     for (const auto& price : ctx.list("prices")) sum += price.integer();
     ctx.expect_equal(ctx.integer("total"), sum);

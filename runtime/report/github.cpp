@@ -38,6 +38,13 @@ std::string annotation(const Place& place, std::string_view heading, std::string
 
 }  // namespace
 
+bool on_github_actions() {
+  const char* value = std::getenv("GITHUB_ACTIONS");
+  return value && std::string_view(value) == "true";
+}
+
+std::string without_log_commands(std::string_view text) { return replace_all(text, "##[", "##\\x5b"); }
+
 std::string github_annotations(const Result& result) {
   std::string out;
   for (const RunResult& run : result.runs) {

@@ -104,6 +104,11 @@ def test_a_missing_source_or_compiler_names_the_fix(project):
     assert "name one in CC" in project.run(CC="no-such-compiler").expect(3).err
 
 
+def test_a_source_that_is_no_plugin_is_named_as_the_user_knows_it(project):
+    (project.folder / "empty.c").touch()
+    assert "the plugin empty.c: it is not a runabout plugin" in project.run("empty.c").expect(2).err
+
+
 def test_without_a_home_the_cache_is_in_the_project(project):
     assert project.name(XDG_CACHE_HOME="", HOME="/dev/null") == "first"
     assert list(project.folder.glob(".runabout/plugins/*.so"))

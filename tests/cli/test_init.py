@@ -66,6 +66,7 @@ def test_actionlint_accepts_the_workflow(runabout):
 def test_the_workflows_commands_find_merge_and_keep_a_failure(runabout):
     runabout("init").expect(0)
     plant_the_bug(runabout.folder)
+    runabout("run", "--shuffles", 0).expect(0)
     workflow = yaml.safe_load((runabout.folder / WORKFLOW).read_text())
     steps = {step.get("name"): step for job in workflow["jobs"].values() for step in job["steps"]}
     shards = workflow["jobs"]["search"]["strategy"]["matrix"]["shard"]
