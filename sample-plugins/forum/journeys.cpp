@@ -32,13 +32,11 @@ void start_with_a_post(Journey& journey) {
 }
 
 void add_replies(Journey& journey) {
-  journey.step("reply").after("publish").repeatable().act([](Context& ctx) {
-    auto reply = ctx.as("ben").post(post_path(ctx, "/replies"), {{"text", "Welcome"}});
-    if (!reply.rejected()) ctx.push("replies", reply.integer("/id"));
-  });
+  journey.step("reply").after("publish").repeatable().act(
+      [](Context& ctx) { ctx.as("ben").post(post_path(ctx, "/replies"), {{"text", "Welcome"}}); });
   journey.step("delete reply").after("reply").repeatable().act([](Context& ctx) {
-    if (!ctx.has("replies")) return ctx.noop("no reply was accepted");
-    ctx.as("ben").del({"/replies/{}", ctx.pick(ctx.list("replies"))});
+    auto reply = ctx.pick_row("SELECT id FROM replies WHERE post_id = ? ORDER BY id", {ctx.integer("post")});
+    ctx.as("ben").del({"/replies/{}", reply["id"]});
   });
 
   journey.invariant(runabout::quota_balances("quotas", "replies_left", 3,

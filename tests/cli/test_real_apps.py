@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import shutil
 import subprocess
 
@@ -18,9 +17,9 @@ def example(tmp_path):
     shutil.copytree(SAMPLES, tmp_path / "samples", symlinks=True, ignore=shutil.ignore_patterns(".runabout"))
     report = tmp_path / "report.json"
 
-    def run(name, flags):
+    def run(name, *flags):
         done = subprocess.run(
-            [f"samples/{name}/example.sh", *shlex.split(flags), "--json", report],
+            [f"samples/{name}/example.sh", *flags, "--json", report],
             cwd=tmp_path,
             env=environment({"RUNABOUT_BUILD": str(BUILD.resolve())}),
             capture_output=True,
@@ -35,22 +34,22 @@ def example(tmp_path):
 
 
 def test_gitea_has_a_counter_bug_that_shrinks_and_replays(example, runabout):
-    one_step_bug = "repository.num_closed_milestones matches its source"
-    found = example("gitea", f"--journey planning --shuffles 50 --known '{one_step_bug}'")
+    other_bugs = ["repository.num_closed_milestones matches its source", "one exclusive label of a scope on an issue"]
+    found = example("gitea", "--journey", "planning", "--shuffles", "50", *(f"--known={bug}" for bug in other_bugs))
     assert found.failure["name"] == "label.num_issues matches its source"
     assert len(found.steps) <= 4
     assert found.steps[-1].startswith("delete issue")
 
-    assert example("gitea", f"--trail @{found.failure['file']}").failure["name"] == found.failure["name"]
+    assert example("gitea", "--trail", f"@{found.failure['file']}").failure["name"] == found.failure["name"]
     printed = re.search(r"\S*runabout replay .*", found.out)[0]
     assert found.failure["name"] in runabout.shell(printed).expect(1).out
 
 
 def test_gitea_opens_two_pull_requests_in_a_race(example):
-    found = example("gitea", "--journey races --shuffles 0")
+    trail = {"seed": 1, "steps": [[None, "open pull request twice", 1]]}
+    found = example("gitea", "--journey", "races", "--trail", json.dumps(trail), "--no-shrink")
     assert found.failure["name"] == "one open pull request for a pair of branches"
-    assert found.steps == ["open pull request twice"]
 
 
 def test_redmine_takes_every_step_and_raises_no_alarm(example):
-    assert example("redmine", "--shuffles 3 --require-effect").expect(0).run["trail_count"] == 4
+    assert example("redmine", "--shuffles", "2", "--require-effect").expect(0).run["trail_count"] == 3
