@@ -53,6 +53,9 @@ class Connection {
   /// this connection is in a transaction.
   virtual std::optional<std::uint64_t> write_mark() = 0;
 
+  /// Whether any transaction is open, whoever began it.
+  virtual bool in_transaction() = 0;
+
   /// Starts the transaction of a rollback reset.
   virtual void begin() = 0;
 

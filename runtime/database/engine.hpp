@@ -40,9 +40,6 @@ class EngineConnection : public Connection {
   /// Throws "unknown_table", with the likeliest name.
   std::vector<Table> tables_named(const std::vector<std::string>& names);
 
-  /// Whether any transaction is open, whoever began it.
-  virtual bool in_transaction() = 0;
-
   /// Who may be holding the lock that we waited for in vain, as a clause of a message.
   virtual std::string blockers() = 0;
 

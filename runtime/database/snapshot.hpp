@@ -21,9 +21,9 @@ class Snapshot {
  public:
   virtual ~Snapshot() = default;
 
-  /// Brings back the rows and id counters exactly, under the live app, and removes any leftover of a race.
-  /// Costs next to nothing if provably nothing changed. Throws "reset_blocked", saying by whom, when a lock
-  /// times out, and "schema_changed" when the schema differs and the engine cannot put it back; it then
+  /// Brings back the schema, rows and id counters exactly, under the live app, and removes any leftover of a
+  /// race. Costs next to nothing if provably nothing changed. Throws "reset_blocked", saying by whom, when a
+  /// lock times out, and "schema_changed" when the schema differs and the engine cannot put it back; it then
   /// leaves the rows alone too. Any other refusal by the database is "reset_failed".
   virtual void restore() = 0;
 

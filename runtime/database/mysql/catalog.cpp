@@ -1,6 +1,7 @@
 #include "database/mysql/catalog.hpp"
 
 #include "database/mysql/store.hpp"
+#include "support/percent.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -81,6 +82,36 @@ std::vector<Definition> definitions(MysqlConnection& connection) {
 
 void create(MysqlConnection& connection, const Definition& definition) {
   with_settings(connection, definition.settings, [&] { connection.query(definition.create); });
+}
+
+void create_all(MysqlConnection& connection, std::vector<Definition> pending) {
+  while (!pending.empty()) {
+    std::vector<Definition> failed;
+    for (const Definition& definition : pending) {
+      try {
+        create(connection, definition);
+      } catch (const SqlError&) {
+        failed.push_back(definition);
+        if (definition.kind != "VIEW" || failed.size() == pending.size()) throw;
+      }
+    }
+    pending = std::move(failed);
+  }
+}
+
+Value to_value(const Definition& definition) {
+  // The statement need not be UTF-8, which JSON must be.
+  return List{definition.kind, definition.name, definition.table, definition.settings,
+              percent_encode(definition.create, " `(),")};
+}
+
+Definition to_definition(const Value& value) {
+  const auto part = [&](std::size_t at) { return text_of(std::get<List>(value).at(at)); };
+  return {part(0), part(1), part(2), part(3), percent_decode(part(4)).value()};
+}
+
+void drop(MysqlConnection& connection, const Definition& definition) {
+  connection.query(fmt::format("DROP {} IF EXISTS {}", definition.kind, connection.quote(definition.name)));
 }
 
 std::vector<ShadowedTable> shadowed_tables(MysqlConnection& connection) {

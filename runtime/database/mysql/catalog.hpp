@@ -22,6 +22,14 @@ struct Definition {
 std::vector<Definition> definitions(MysqlConnection& connection);
 
 void create(MysqlConnection& connection, const Definition& definition);
+void drop(MysqlConnection& connection, const Definition& definition);
+
+/// Views may rest on each other, so those that fail are tried again while any succeeds.
+void create_all(MysqlConnection& connection, std::vector<Definition> pending);
+
+/// For keeping one as JSON.
+Value to_value(const Definition& definition);
+Definition to_definition(const Value& value);
 
 /// Their signatures hash all rows joined into one text, and so miss whatever the server cuts off its end.
 std::vector<ShadowedTable> shadowed_tables(MysqlConnection& connection);

@@ -18,22 +18,6 @@ bool mentions(const std::string& sql, const std::string& database) {
   return false;
 }
 
-/// Views may rest on each other, so those that fail are tried again while any succeeds.
-void create_all(MysqlConnection& connection, std::vector<Definition> pending) {
-  while (!pending.empty()) {
-    std::vector<Definition> failed;
-    for (const Definition& definition : pending) {
-      try {
-        create(connection, definition);
-      } catch (const SqlError&) {
-        failed.push_back(definition);
-        if (definition.kind != "VIEW" || failed.size() == pending.size()) throw;
-      }
-    }
-    pending = std::move(failed);
-  }
-}
-
 class MysqlClaim final : public Claim {
  public:
   explicit MysqlClaim(const DatabaseAddress& address)

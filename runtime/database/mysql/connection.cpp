@@ -16,6 +16,10 @@ namespace {
 /// The server has one limit on prepared statements for all its clients together.
 constexpr std::size_t most_statements = most_cached_statements / 4;
 
+/// Each of our connections holds a lock of this name and its id, so that it is not blamed in place of the
+/// app.
+constexpr std::string_view own_mark = "runabout_connection_";
+
 std::string connection_string(const DatabaseAddress& address) {
   const Named soci_names{
       {"socket", "unix_socket"}, {"ssl-ca", "sslca"}, {"ssl-cert", "sslcert"}, {"ssl-key", "sslkey"}};
@@ -88,6 +92,7 @@ MysqlConnection::MysqlConnection(const DatabaseAddress& address, Duration lock_t
   query(fmt::format(
       "SET autocommit = 1, wait_timeout = 31536000, lock_wait_timeout = {0}, innodb_lock_wait_timeout = {0}",
       seconds));
+  query(fmt::format("DO get_lock('{}{}', 0)", own_mark, id()));
 }
 
 MysqlConnection::~MysqlConnection() = default;
@@ -216,7 +221,8 @@ std::string MysqlConnection::blockers() {
     return found.empty() ? "another connection, outside any InnoDB transaction"
                          : join(found, " or ") + ", in an open transaction";
   } catch (const SqlError&) {
-    const auto suspects = connections("true");
+    auto suspects = connections(fmt::format("is_free_lock(concat('{}', id))", own_mark));
+    if (suspects.empty()) suspects = connections("true");
     return (suspects.empty() ? "another user's connection" : join(suspects, " or ")) +
            " (the PROCESS privilege would tell more)";
   }

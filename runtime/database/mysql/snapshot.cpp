@@ -2,20 +2,13 @@
 #include <algorithm>
 
 #include "database/errors.hpp"
+#include "database/mysql/schema.hpp"
 #include "database/mysql/triggers.hpp"
 #include "database/mysql/work_lock.hpp"
-#include "support/percent.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
 namespace {
-
-/// SHOW CREATE TABLE puts the counter among the options, on the line that closes the list of columns.
-std::string without_counter(std::string create) {
-  const std::size_t start = create.find(" AUTO_INCREMENT=", create.find("\n) ENGINE="));
-  if (start != std::string::npos) create.erase(start, create.find(' ', start + 1) - start);
-  return create;
-}
 
 constexpr std::string_view row_by_row = "by rows";
 
@@ -37,6 +30,7 @@ class MysqlSnapshot final : public ShadowSnapshot {
       throw unsupported_schema(server().address(), found);
     const WorkLock lock(server());
     manifest_.definitions = read_definitions();
+    if (kind != SnapshotKind::before_step) manifest_.inventory = take_inventory(server());
     try {
       fill_shadows(store().new_shadow_prefix(kind));
       for (const std::string& sequence : sequences_) settle_sequence(server(), sequence);
@@ -84,17 +78,18 @@ class MysqlSnapshot final : public ShadowSnapshot {
   }
 
   Named read_definitions() override {
-    Named all;
+    std::vector<Definition> all = definitions(server());
+    Named compared = comparable(all);
     triggers_.clear();
     sequences_.clear();
-    for (Definition& definition : definitions(server())) {
-      all[lower_case(definition.kind) + " " + definition.name] =
-          percent_encode(without_counter(definition.create), " `(),");
+    for (Definition& definition : all) {
       if (definition.kind == "SEQUENCE") sequences_.push_back(definition.name);
       if (definition.kind == "TRIGGER") triggers_.push_back(std::move(definition));
     }
-    return all;
+    return compared;
   }
+
+  bool undo_schema_changes() override { return rebuild_schema(server(), manifest_.inventory); }
 
   Named read_counters() override {
     Named counters = auto_increments(server());

@@ -1,5 +1,7 @@
 #include "database/postgres/catalog.hpp"
 
+#include <algorithm>
+
 #include "support/text.hpp"
 
 namespace runabout {
@@ -87,13 +89,13 @@ std::vector<Table> PostgresConnection::tables() {
 }
 
 Named definitions(PostgresConnection& connection) {
-  return by_name(connection.query(about_the_app(R"(
+  Named digests = by_name(connection.query(about_the_app(R"(
       SELECT name, md5(string_agg(part, ' ' ORDER BY part COLLATE "C")) FROM (
         SELECT CASE relkind WHEN 'S' THEN 'sequence ' WHEN 'v' THEN 'view ' WHEN 'c' THEN 'type ' ELSE 'table ' END
                || quoted, ROW(relkind, relpersistence, relrowsecurity, relforcerowsecurity,
                               pg_get_expr(relpartbound, c.oid), part)::text
         FROM app_class c LEFT JOIN (
-          SELECT attrelid, ROW(attnum, attname, format_type(atttypid, atttypmod), attnotnull, attidentity,
+          SELECT attrelid, ROW(attname, format_type(atttypid, atttypmod), attnotnull, attidentity,
                                attgenerated, attcollation, pg_get_expr(adbin, adrelid))::text
           FROM pg_attribute LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
           WHERE attnum > 0 AND NOT attisdropped AND attrelid IN (SELECT oid FROM app_class WHERE relkind NOT IN ('i', 'I'))
@@ -106,7 +108,8 @@ Named definitions(PostgresConnection& connection) {
           WHERE ev_class IN (SELECT oid FROM app_class)
           UNION ALL SELECT polrelid, ROW(polname, polcmd, polroles, pg_get_expr(polqual, polrelid),
                                          pg_get_expr(polwithcheck, polrelid))::text FROM pg_policy
-          UNION ALL SELECT seqrelid, pg_sequence::text FROM pg_sequence
+          UNION ALL SELECT seqrelid, ROW(seqtypid, seqstart, seqincrement, seqmax, seqmin, seqcache, seqcycle)::text
+          FROM pg_sequence
         ) parts (owner, part) ON owner = c.oid
         WHERE relkind NOT IN ('i', 'I')
         UNION ALL SELECT format('schema %I', nspname), '' FROM app_schema
@@ -117,6 +120,48 @@ Named definitions(PostgresConnection& connection) {
         WHERE typtype IN ('d', 'e', 'r') AND typnamespace IN (SELECT oid FROM app_schema)
         UNION ALL SELECT 'large object ' || oid, '' FROM pg_largeobject_metadata
       ) objects (name, part) GROUP BY name)")));
+  const Named column_numbers = by_name(connection.query(about_the_app(R"(
+      SELECT 'table ' || quoted, string_agg(attnum::text, ' ' ORDER BY attname)
+      FROM app_class c JOIN pg_attribute ON attrelid = c.oid
+      WHERE relkind IN ('r', 'p') AND attnum > 0 AND NOT attisdropped GROUP BY quoted)")));
+  for (const auto& [table, numbers] : column_numbers) digests[table] += " " + numbers;
+  return digests;
+}
+
+bool can_hold_the_same_rows(const Named& definitions, const Named& others) {
+  return std::ranges::equal(definitions, others, [](const auto& a, const auto& b) {
+    return a.first == b.first && split(a.second, ' ').front() == split(b.second, ' ').front();
+  });
+}
+
+std::vector<std::string> drop_statements(PostgresConnection& connection) {
+  // What is inherited goes with what it is inherited from, and cannot be dropped alone.
+  return first_column(connection.query(about_the_app(R"(
+      SELECT statement FROM (
+        SELECT 0, format('DROP EXTENSION IF EXISTS %I CASCADE', extname) FROM pg_extension
+        UNION ALL SELECT 1, format('DROP SCHEMA IF EXISTS %I CASCADE', nspname) FROM app_schema
+        UNION ALL SELECT CASE WHEN relkind IN ('S', 'i', 'I') THEN 5 ELSE 2 END, format('DROP %s IF EXISTS %s CASCADE',
+            CASE relkind WHEN 'v' THEN 'VIEW' WHEN 'm' THEN 'MATERIALIZED VIEW' WHEN 'f' THEN 'FOREIGN TABLE'
+                         WHEN 'S' THEN 'SEQUENCE' WHEN 'c' THEN 'TYPE' WHEN 'i' THEN 'INDEX' WHEN 'I' THEN 'INDEX'
+                         ELSE 'TABLE' END, quoted)
+        FROM app_class WHERE NOT (relispartition AND relkind IN ('i', 'I'))
+        UNION ALL SELECT 3, format('ALTER TABLE IF EXISTS %s DROP COLUMN IF EXISTS %I CASCADE', quoted, attname)
+        FROM pg_attribute JOIN app_class c ON c.oid = attrelid
+        WHERE relkind IN ('r', 'p') AND attnum > 0 AND NOT attisdropped AND attinhcount = 0
+        UNION ALL SELECT 4, format('ALTER TABLE IF EXISTS %s DROP CONSTRAINT IF EXISTS %I CASCADE', quoted, conname)
+        FROM pg_constraint JOIN app_class c ON c.oid = conrelid WHERE coninhcount = 0 AND contype <> 't'
+        UNION ALL SELECT 6, format('DROP TRIGGER IF EXISTS %I ON %s', tgname, quoted)
+        FROM pg_trigger JOIN app_class c ON c.oid = tgrelid WHERE NOT tgisinternal AND tgparentid = 0
+        UNION ALL SELECT 6, format('DROP RULE IF EXISTS %I ON %s', rulename, quoted)
+        FROM pg_rewrite JOIN app_class c ON c.oid = ev_class WHERE rulename <> '_RETURN'
+        UNION ALL SELECT 6, format('DROP POLICY IF EXISTS %I ON %s', polname, quoted)
+        FROM pg_policy JOIN app_class c ON c.oid = polrelid
+        UNION ALL SELECT 7, format('DROP TYPE IF EXISTS %s CASCADE', oid::regtype) FROM pg_type
+        WHERE typtype IN ('d', 'e', 'r') AND typnamespace IN (SELECT oid FROM app_schema)
+        UNION ALL SELECT 8, format('DROP ROUTINE IF EXISTS %s CASCADE', oid::regprocedure) FROM pg_proc
+        WHERE pronamespace IN (SELECT oid FROM app_schema)
+        UNION ALL SELECT 9, format('SELECT lo_unlink(%s)', oid) FROM pg_largeobject_metadata
+      ) statements (turn, statement) ORDER BY turn)")));
 }
 
 std::string catalog_fingerprint(PostgresConnection& connection) {

@@ -17,8 +17,15 @@ std::string about_the_app(std::string_view select);
 
 std::vector<ShadowedTable> shadowed_tables(PostgresConnection& connection);
 
-/// A digest of each object's definition.
+/// A digest of each object's definition. That of a table is followed by the numbers of its columns, since one
+/// that is dropped and added again loses its values with no other trace.
 Named definitions(PostgresConnection& connection);
+
+/// Whether they differ at most in those numbers.
+bool can_hold_the_same_rows(const Named& definitions, const Named& others);
+
+/// One for each object and each part of a table. Any selection of them works in this order.
+std::vector<std::string> drop_statements(PostgresConnection& connection);
 
 /// Changes whenever a definition does, and at other times too. Far cheaper than `definitions`.
 std::string catalog_fingerprint(PostgresConnection& connection);

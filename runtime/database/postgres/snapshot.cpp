@@ -17,6 +17,9 @@ constexpr std::int64_t fewest_rows_to_prune = 1000;
 /// Each deleted row is looked for in the tables that refer to it, perhaps without an index.
 constexpr std::int64_t most_rows_to_prune = 200;
 
+/// No table has it, so all are refilled.
+constexpr std::string_view unknown_signature = "-1";
+
 std::string schema_of(SnapshotKind kind) { return fmt::format("runabout_{}", name_of(kind)); }
 
 std::unique_ptr<PostgresConnection> restorer_for(const PostgresConnection& connection) {
@@ -50,6 +53,7 @@ class PostgresSnapshot final : public ShadowSnapshot {
     }
     server().query(script);
     manifest_.definitions = read_definitions();
+    for (const std::string& statement : drop_statements(server())) manifest_.inventory[statement] = "";
     manifest_.signatures = read_signatures(tables());
     manifest_.counters = read_counters();
     if (kind != SnapshotKind::before_step) sequences().drop_reserved_ids(manifest_.counters);
@@ -86,6 +90,20 @@ class PostgresSnapshot final : public ShadowSnapshot {
     const std::string earlier = std::exchange(fingerprint_, catalog_fingerprint(server()));
     fingerprinted_at_ = ended;
     return fingerprint_ != earlier;
+  }
+
+  /// PostgreSQL cannot say how to make a table, so only what was added can be undone.
+  bool undo_schema_changes() override {
+    std::string script = "BEGIN;" + take_work_lock();
+    for (const std::string& statement : drop_statements(server())) {
+      if (!manifest_.inventory.contains(statement)) script += statement + ";";
+    }
+    server().query(script);
+    const bool undone = can_hold_the_same_rows(read_definitions(), manifest_.definitions);
+    server().query(undone ? "COMMIT" : "ROLLBACK");
+    if (!undone) return false;
+    for (auto& [table, signature] : manifest_.signatures) signature = unknown_signature;
+    return true;
   }
 
   void put_back() override {

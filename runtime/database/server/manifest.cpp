@@ -8,8 +8,9 @@
 namespace runabout {
 namespace {
 
-constexpr std::array<std::pair<const char*, Named Manifest::*>, 4> sections{{
+constexpr std::array<std::pair<const char*, Named Manifest::*>, 5> sections{{
     {"definitions", &Manifest::definitions},
+    {"inventory", &Manifest::inventory},
     {"shadows", &Manifest::shadows},
     {"signatures", &Manifest::signatures},
     {"counters", &Manifest::counters},

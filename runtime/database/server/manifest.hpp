@@ -11,6 +11,7 @@ namespace runabout {
 
 struct Manifest {
   Named definitions;  ///< Equal for equal schemas.
+  Named inventory;    ///< What the engine needs to undo a change of schema.
   Named shadows;      ///< The quoted name of each table's copy, by the table's quoted name.
   Named signatures;   ///< By the table's quoted name. While one stays the same, so do the rows.
   Named counters;

@@ -81,21 +81,41 @@ const std::vector<std::string>& ShadowSnapshot::changed_definitions() {
   notice_definitions();
   if (!changed_definitions_) {
     const Named current = read_definitions();
+    const auto saved_rows = [&](const std::string& name) {
+      const auto shadow = manifest_.shadows.find(name.substr(name.find(' ') + 1));
+      return shadow == manifest_.shadows.end() ? ""
+                                               : fmt::format(" (its saved rows are in {})", shadow->second);
+    };
     std::vector<std::string> changed;
     for (const auto& [name, definition] : current) {
       const auto saved = manifest_.definitions.find(name);
       if (saved == manifest_.definitions.end()) {
         changed.push_back(name + " is new");
       } else if (saved->second != definition) {
-        changed.push_back(name + " was altered");
+        changed.push_back(name + " was altered" + saved_rows(name));
       }
     }
     for (const auto& [name, definition] : manifest_.definitions) {
-      if (!current.contains(name)) changed.push_back(name + " is gone");
+      if (!current.contains(name)) changed.push_back(name + " is gone" + saved_rows(name));
     }
     changed_definitions_ = std::move(changed);
   }
   return *changed_definitions_;
+}
+
+void ShadowSnapshot::restore_schema() {
+  // Old rows under a new schema could be worse than new rows: think of the table of applied migrations.
+  if (!undo_schema_changes()) {
+    throw environment_error(
+        "schema_changed",
+        "cannot restore {}, as its schema changed in a way that runabout cannot undo: {}. Bring back the "
+        "definitions that were altered or dropped, and `runabout restore` does the rest; or keep the "
+        "database "
+        "as it is with `runabout restore --discard`. Migrate before a run, not during it",
+        connection().address().display(), abbreviate(join(changed_definitions(), ", "), 800));
+  }
+  manifest_.definitions = read_definitions();  // the server may word what was made anew otherwise
+  changed_definitions_.emplace();
 }
 
 void ShadowSnapshot::restore() {
@@ -106,15 +126,7 @@ void ShadowSnapshot::restore() {
       connection().clean_up();
       changed_definitions_.reset();
     }
-    // Old rows under a new schema could be worse than new rows: think of the table of applied migrations.
-    if (const auto& changed = changed_definitions(); !changed.empty()) {
-      throw environment_error(
-          "schema_changed",
-          "cannot restore {}, as its schema changed after the snapshot was taken: {}. Undo "
-          "that and run `runabout restore`, or keep the database as it is with `runabout "
-          "restore --discard`. Migrate before a run, not during it",
-          connection().address().display(), abbreviate(join(changed, ", "), 400));
-    }
+    if (!changed_definitions().empty()) restore_schema();
     put_back();
     cleaned_up_ = true;
   });

@@ -40,6 +40,9 @@ class ShadowSnapshot : public Snapshot {
   virtual Named read_counters() = 0;
   virtual std::vector<ShadowedTable> read_tables() = 0;
 
+  /// False, with nothing touched, if it cannot undo all of them.
+  virtual bool undo_schema_changes() = 0;
+
   /// Restores rows and counters. The schema is as it was saved.
   virtual void put_back() = 0;
 
@@ -58,6 +61,7 @@ class ShadowSnapshot : public Snapshot {
  private:
   void notice_definitions();
   const std::vector<std::string>& changed_definitions();
+  void restore_schema();
   std::vector<TableChanges> compare(std::size_t limit);
 
   std::unique_ptr<EngineConnection> connection_;

@@ -122,15 +122,47 @@ TEST_P(SnapshotTest, NoticesEachChangeOfSchema) {
     EXPECT_FALSE(snapshot->schema_differs());
     app_runs(change);
     EXPECT_TRUE(snapshot->schema_differs()) << change;
-    if (GetParam() == Engine::sqlite) {
-      snapshot->restore();
-      EXPECT_EQ(dump(*app), before);
-      app_runs(change);
-    } else {
+    if (GetParam() == Engine::postgres && std::string_view(change).starts_with("DROP")) {
       EXPECT_THAT(error_of([&] { snapshot->restore(); }),
-                  AllOf(StartsWith("schema_changed"), testing::ContainsRegex("[ .][uv] (is|was)")));
+                  AllOf(StartsWith("schema_changed"), testing::ContainsRegex("public.[uv] is gone")));
+    } else {
+      snapshot->restore();
+      EXPECT_EQ(dump(*app), before) << change;
+      app_runs(change);
     }
   }
+}
+
+TEST_P(SnapshotTest, UndoesChangesToASchemaWithEveryFeature) {
+  create_shop();
+  const auto snapshot = take_snapshot(*runner, found);
+  const std::string before = dump(*app);
+  for (int round = 0; round < 2; ++round) {
+    go_shopping(*app);
+    app_runs(
+        "ALTER TABLE orders ADD note text; CREATE TABLE extra (id $ID); CREATE INDEX by_price ON orders "
+        "(price)");
+    app_runs(per_engine("DROP TABLE audit",
+                        R"(ALTER TABLE events ADD note text; CREATE INDEX ON events (mood);
+           CREATE TABLE middle PARTITION OF events FOR VALUES FROM (1000) TO (2000);
+           CREATE TYPE size AS ENUM ('s'); ALTER TABLE audit ADD size size, ADD serial_number serial;
+           CREATE FUNCTION grow(size) RETURNS int LANGUAGE sql AS 'SELECT 1'; CREATE SCHEMA more;
+           CREATE TRIGGER on_more AFTER UPDATE ON events FOR EACH ROW EXECUTE FUNCTION note();
+           CREATE MATERIALIZED VIEW frozen AS SELECT 1; SELECT lo_create(0); CREATE EXTENSION citext)",
+                        "DROP TABLE kinds; DROP SEQUENCE tickets; DROP PROCEDURE note; DROP VIEW spending; "
+                        "RENAME TABLE people TO folk; DROP TRIGGER sooner"));
+    snapshot->restore();
+    EXPECT_EQ(dump(*app), before);
+    EXPECT_FALSE(open_snapshot(*runner, found)->schema_differs());
+  }
+}
+
+TEST_P(SnapshotTest, RestoresAColumnThatWasDroppedAndAddedAgain) {
+  app_runs("CREATE TABLE t (a integer, b integer); INSERT INTO t VALUES (1, 2)");
+  const auto snapshot = take_snapshot(*runner, found);
+  app_runs("ALTER TABLE t DROP b; ALTER TABLE t ADD b integer");
+  snapshot->restore();
+  EXPECT_EQ(app_reads("SELECT b FROM t"), Value(2));
 }
 
 TEST_P(SnapshotTest, ListsWhatChanged) {
