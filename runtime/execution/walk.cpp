@@ -1,5 +1,6 @@
 #include "execution/walk.hpp"
 
+#include "support/interrupt.hpp"
 #include "trail/limits.hpp"
 
 namespace runabout {
@@ -45,7 +46,7 @@ class Walk {
                               return code_of(move).when(context);
                             }};
     while (const std::optional<PlannedExecution> next = scene_.chooser->next(position)) {
-      if (executions.size() >= allowance_.executions ||
+      if (executions.size() >= allowance_.executions || interrupting_signal() != 0 ||
           (!executions.empty() && scene_.entered >= allowance_.deadline)) {
         outcome_.ending = scene_.plan.mode == Mode::explored ? Ending::completed : Ending::cut;
         return;

@@ -132,6 +132,10 @@ std::optional<ExitStatus> Child::wait(Duration patience) {
   return status_;
 }
 
+void Child::signal(int number) const {
+  if (group_ != 0) ::kill(process_, number);
+}
+
 void Child::stop(Duration patience) {
   if (group_ == 0) return;
   ::kill(-group_, SIGTERM);
@@ -171,7 +175,8 @@ void run_command(const Command& command, Duration limit) {
   const std::optional<ExitStatus> status = Child::start(command, log.descriptor()).wait(limit);
   if (status && status->ok()) return;
   const std::string output = log.tail(15);
-  throw environment_error("command_failed", "the command `{}` {}{}{}", command.line,
+  throw environment_error("command_failed", "the command `{}` {}{}{}",
+                          command.written.empty() ? command.line : command.written,
                           status ? status->describe() : "did not end within " + display(limit),
                           output.empty() ? "" : ":\n", output);
 }

@@ -26,6 +26,7 @@ struct Command {
   std::string line;  ///< For `sh -c`.
   Path folder;       ///< Where it runs; here if empty.
   Fields environment = {};
+  std::string written = {};  ///< If `line` was filled in and so may hold a password, what messages show.
 };
 
 /// A process with all that it starts. Destroying it kills them, and so does the death of this process.
@@ -43,8 +44,13 @@ class Child {
   Child& operator=(Child&&) = delete;
   ~Child();
 
+  pid_t id() const { return process_; }
+
   /// How it ended, if it has within `patience`.
   std::optional<ExitStatus> wait(Duration patience = {});
+
+  /// To the process alone.
+  void signal(int number) const;
 
   /// Sends SIGTERM, and SIGKILL to whatever is left after `patience`.
   void stop(Duration patience);

@@ -21,14 +21,20 @@ void on_signal(int number) {
   [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, plea.data(), plea.size());
 }
 
-}  // namespace
-
-void catch_interrupts() {
+void catch_signal(int number) {
   struct sigaction action{};
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
-  for (const int number : {SIGINT, SIGTERM, SIGQUIT}) ::sigaction(number, &action, nullptr);
-  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);  // honours nohup
+  ::sigaction(number, &action, nullptr);
+}
+
+}  // namespace
+
+void catch_relayed_interrupt() { catch_signal(relayed_interrupt); }
+
+void catch_interrupts() {
+  for (const int number : {SIGINT, SIGTERM, SIGQUIT}) catch_signal(number);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) catch_signal(SIGHUP);  // honours nohup
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);  // were it inherited as ignored, no child could be waited for

@@ -1,6 +1,8 @@
 // Ctrl-C and its kin become an exception at the next safe point, so that everything is put back.
 #pragma once
 
+#include <csignal>
+
 #include "support/time.hpp"
 
 namespace runabout {
@@ -11,6 +13,10 @@ struct Interrupted {};
 /// Catches SIGINT, SIGTERM, SIGHUP and SIGQUIT from now on, and makes a failed write an error rather than a
 /// signal.
 void catch_interrupts();
+
+/// How the supervisor passes an interruption on to a worker.
+inline constexpr int relayed_interrupt = SIGUSR2;
+void catch_relayed_interrupt();
 
 /// The first of those signals that came, or 0.
 int interrupting_signal();

@@ -8,6 +8,7 @@
 
 #include "execution/player.hpp"
 #include "plugin/plugin.hpp"
+#include "support/interrupt.hpp"
 
 namespace runabout {
 namespace {
@@ -73,6 +74,7 @@ class Service {
 
 void serve(const Assignment& assignment, Channel& channel, Journal& journal) {
   redirect_standard_streams();
+  catch_relayed_interrupt();
   Service service(assignment, journal);
   const auto reply_with = [&](const std::function<void(Answer&)>& work) {
     Answer answer;

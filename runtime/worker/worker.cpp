@@ -98,6 +98,12 @@ Answer Worker::await() {
   }
 }
 
+void Worker::wind_down(Duration patience) {
+  if (!owes_answer_) return;
+  process_.signal(relayed_interrupt);
+  for (const Instant start = now(); now() - start < patience && !poll();) process_.wait(5ms);
+}
+
 std::vector<JourneyDeclaration> read_journeys(const Assignment& assignment) {
   Answer answer = Worker(assignment, nullptr).await();
   if (answer.error) answer.error->raise();

@@ -22,6 +22,9 @@ class Worker {
 
   Answer await();
 
+  /// Has it end its trail after the present step, and waits that long for it. The answer is dropped.
+  void wind_down(Duration patience);
+
   bool is_alive() const { return alive_; }
   std::uint64_t requests() const { return journal_.requests(); }
 
