@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 
 App::App(AppOptions options) : options_(std::move(options)), base_(options_.base_url) {}
 
-void App::launch(const Fields& environment) {
+void App::launch(const std::optional<Faketime>& faketime) {
   if (!is_ours()) return;
   stop();
   if (accepts_connections(base_.parts())) {
@@ -29,7 +29,11 @@ void App::launch(const Fields& environment) {
         base_.parts().origin);
   }
   Command command = *options_.command;
-  command.environment.insert(command.environment.end(), environment.begin(), environment.end());
+  has_faketime_ = faketime.has_value();
+  if (faketime) {
+    faketime->rewind();
+    std::ranges::copy(faketime->environment(), std::back_inserter(command.environment));
+  }
   process_.emplace(Child::start(command, log_.emplace().descriptor()));
 }
 
@@ -58,7 +62,9 @@ void App::wait_until_ready() {
 }
 
 void App::stop() {
-  if (process_) process_->stop(2s);
+  if (!process_) return;
+  process_->stop(2s);
+  if (has_faketime_) Faketime::clean_up_after(process_->id());
   process_.reset();
 }
 

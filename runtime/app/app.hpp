@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "app/clock.hpp"
 #include "http/url.hpp"
 #include "support/child.hpp"
 
@@ -24,8 +25,8 @@ class App {
 
   bool is_ours() const { return options_.command.has_value(); }
 
-  /// Starts a new process if it is ours, with those variables set, and does not wait for it.
-  void launch(const Fields& environment);
+  /// Starts a new process if it is ours, under libfaketime if that is given, and does not wait for it.
+  void launch(const std::optional<Faketime>& faketime);
 
   /// Throws the environment error "app_unreachable", with the end of its log.
   void wait_until_ready();
@@ -45,6 +46,7 @@ class App {
   BaseUrl base_;
   std::optional<OutputLog> log_;
   std::optional<Child> process_;
+  bool has_faketime_ = false;
 };
 
 bool accepts_connections(const UrlParts& url);

@@ -1,10 +1,13 @@
 #include "app/clock.hpp"
 
 #include <date/date.h>
+#include <semaphore.h>
+#include <sys/mman.h>
 
 #include <cstdlib>
 #include <sstream>
 
+#include "app/sleep_shim.hpp"
 #include "http/cookies.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -32,22 +35,35 @@ Path find_faketime() {
       "journey's clock hook");
 }
 
-void write_offset(const Path& file, std::int64_t seconds) {
-  write_file(file, fmt::format("{:+}\n", seconds));
+/// The app may run as another user.
+void write_for_app(const Path& file, std::string_view contents) {
+  write_file(file, contents);
   fs::permissions(file, fs::perms::group_read | fs::perms::others_read, fs::perm_options::add);
+}
+
+void write_offset(const Path& file, std::int64_t seconds) {
+  write_for_app(file, fmt::format("{:+}\n", seconds));
 }
 
 }  // namespace
 
-Faketime::Faketime() : library_(find_faketime()) {
-  // The app may run as another user.
+Faketime::Faketime() {
+  const Path shim = folder_.path() / "sleep_shim.so";
+  libraries_ = fmt::format("{}:{}", shim.string(), find_faketime().string());
   fs::permissions(folder_.path(), fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
-  write_offset(file(), 0);
+  write_for_app(shim, sleep_shim());
+}
+
+void Faketime::rewind() const { write_offset(file(), 0); }
+
+void Faketime::clean_up_after(int process) {
+  ::shm_unlink(fmt::format("/faketime_shm_{}", process).c_str());
+  ::sem_unlink(fmt::format("/faketime_sem_{}", process).c_str());
 }
 
 Fields Faketime::environment() const {
   const char* preloaded = std::getenv("LD_PRELOAD");
-  return {{"LD_PRELOAD", preloaded ? fmt::format("{}:{}", preloaded, library_.string()) : library_.string()},
+  return {{"LD_PRELOAD", preloaded ? fmt::format("{}:{}", preloaded, libraries_) : libraries_},
           {"FAKETIME_TIMESTAMP_FILE", file()},
           {"FAKETIME_NO_CACHE", "1"},
           // Without these two, timed waits hang or run several times too long.
@@ -72,21 +88,29 @@ void Clock::stamp(Fields& request_headers) const {
              {wiring_.header, date::format("%FT%TZ", date::sys_seconds(std::chrono::seconds(now())))});
 }
 
-void Clock::verify(const Fields& response_headers) {
-  constexpr std::int64_t least_visible_offset = 30;
-  if (wiring_.faketime_file.empty() || seen_to_follow_ || std::abs(offset_) < least_visible_offset) return;
+std::optional<bool> Clock::is_followed(const Fields& response_headers) const {
   const std::string* header = find_header(response_headers, "Date");
   const std::optional<std::int64_t> told = header ? parse_http_date(*header) : std::nullopt;
-  if (!told) return;
-  seen_to_follow_ = std::abs(*told - now()) < std::abs(*told - real_time());
-  if (seen_to_follow_) return;
-  if (!std::exchange(doubted_, true))
-    return pause_for(std::chrono::milliseconds(1100));  // servers cache it a second
-  throw environment_error(
-      "clock_ignored",
-      "the app ignores the moved clock: {} s away from real time, it still says \"Date: {}\". Go "
-      "and statically linked programs ignore libfaketime; use --clock header or a clock hook.",
-      offset_, *header);
+  if (!told) return std::nullopt;
+  return std::abs(*told - now()) < std::abs(*told - real_time());
+}
+
+void Clock::verify(const Fields& response_headers, const std::function<Fields()>& ask_again) {
+  constexpr std::int64_t least_visible_offset = 30;
+  if (wiring_.faketime_file.empty() || settled_ || std::abs(offset_) < least_visible_offset) return;
+  const std::optional<bool> followed = is_followed(response_headers);
+  if (!followed) return;
+  if (!*followed) {
+    pause_for(std::chrono::milliseconds(1100));  // servers cache the header for a second
+    if (is_followed(ask_again()) == false) {
+      throw environment_error(
+          "clock_ignored",
+          "the app ignores the moved clock: {} s away from real time, its Date header still gives the real "
+          "one. Go and statically linked programs ignore libfaketime; use --clock header or a clock hook.",
+          offset_);
+    }
+  }
+  settled_ = true;
 }
 
 std::optional<std::int64_t> parse_iso_time(std::string text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -20,8 +21,14 @@ class Faketime {
   Path file() const { return folder_.path() / "offset"; }
   Fields environment() const;
 
+  /// Back to real time.
+  void rewind() const;
+
+  /// Removes the shared memory that the library leaves behind when a signal ends its first process.
+  static void clean_up_after(int process);
+
  private:
-  Path library_;
+  std::string libraries_;
   TemporaryFolder folder_;
 };
 
@@ -47,14 +54,17 @@ class Clock {
   /// Adds the header, if there is one and the clock has moved.
   void stamp(Fields& request_headers) const;
 
-  /// Throws an environment error if responses' Date stays at real time in spite of libfaketime.
-  void verify(const Fields& response_headers);
+  /// Throws an environment error if the Date of responses stays at real time in spite of libfaketime.
+  /// `ask_again` gives the headers of another response, and is called at most once.
+  void verify(const Fields& response_headers, const std::function<Fields()>& ask_again);
 
  private:
+  /// Nothing if they hold no date.
+  std::optional<bool> is_followed(const Fields& response_headers) const;
+
   ClockWiring wiring_;
   std::int64_t offset_ = 0;
-  bool seen_to_follow_ = false;
-  bool doubted_ = false;
+  bool settled_ = false;
 };
 
 /// Seconds since 1970 for "2031-01-31", or that with "T23:59:00" and an optional "Z" or "+01:00".

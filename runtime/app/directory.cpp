@@ -11,7 +11,6 @@
 #include <set>
 
 #include "support/error.hpp"
-#include "support/sidecar.hpp"
 
 namespace runabout {
 namespace {
@@ -185,11 +184,12 @@ void remove_tree(const Path& path) {
   fs::remove(path);
 }
 
-DirectorySnapshot::DirectorySnapshot(const Path& directory, std::string_view kind, std::vector<Path> spared)
-    : directory_(directory),
-      folder_(sidecar_of(directory) / kind),
+DirectorySnapshot::DirectorySnapshot(const Directory& directory, std::string_view kind,
+                                     std::vector<Path> spared)
+    : directory_(directory.path),
+      folder_(directory.sidecar() / kind),
       spared_(std::move(spared)),
-      restorer_(folder_ / "files", directory, spared_) {}
+      restorer_(folder_ / "files", directory_, spared_) {}
 
 bool DirectorySnapshot::exists() const { return fs::exists(folder_); }
 
@@ -199,6 +199,16 @@ void DirectorySnapshot::take() {
   fs::create_directory(draft);
   Mirror(directory_, draft / "files", spared_).apply();
   fs::rename(draft, folder_);
+}
+
+void DirectorySnapshot::restore() {
+  // Or it would pass for the snapshot of a directory that did not exist, and all files would be deleted.
+  if (!exists()) {
+    throw environment_error("reset_failed",
+                            "the snapshot {} has disappeared; nothing may delete it during a run",
+                            folder_.string());
+  }
+  restorer_.apply();
 }
 
 void DirectorySnapshot::discard() {

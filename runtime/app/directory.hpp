@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "support/files.hpp"
+#include "support/sidecar.hpp"
 
 namespace runabout {
 
@@ -18,6 +18,9 @@ struct Directory {
   /// Reads "[NAME=]PATH". Throws an input error for a file, and for the root, home and working directories
   /// and any that holds one of them.
   static Directory parse(std::string_view text, const Path& relative_to);
+
+  /// Stays the same even if the app puts a link in the directory's place.
+  Path sidecar() const { return sidecar_beside(path); }
 };
 
 /// Makes one tree equal to another in contents, links, modes, owners and files' times. It never follows a
@@ -53,13 +56,13 @@ class Mirror {
 /// A saved state of a directory, in its sidecar folder.
 class DirectorySnapshot {
  public:
-  DirectorySnapshot(const Path& directory, std::string_view kind, std::vector<Path> spared);
+  DirectorySnapshot(const Directory& directory, std::string_view kind, std::vector<Path> spared);
 
   bool exists() const;
 
   /// All or nothing. A directory that does not exist is saved as that.
   void take();
-  void restore() { restorer_.apply(); }
+  void restore();
   void discard();
 
  private:

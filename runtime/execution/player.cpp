@@ -93,7 +93,12 @@ void Player::begin(std::vector<Belongings> belongings) {
   invariants_.emplace(journeys_, world_.storage);
 }
 
-void Player::reset() { between_trails(reset_app); }
+void Player::reset() {
+  between_trails([](Scene& scene) {
+    bring_clock_back(scene);  // a worker that died may have left it anywhere
+    reset_app(scene);
+  });
+}
 
 void Player::linger(Duration period) {
   between_trails([&](Scene& scene) { linger_for_late_writes(scene, period); });

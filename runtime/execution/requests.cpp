@@ -109,7 +109,9 @@ void Dispatch::fail(const TransportError& error, const Request& request) const {
 void Dispatch::remember(const Exchange& exchange) {
   World& world = context_.scene.world;
   const Response& response = exchange.response;
-  world.clock.verify(response.headers);
+  world.clock.verify(response.headers, [&] {
+    return world.http.send({"HEAD", world.base_url->url_for("/")}, timeout()).headers;
+  });
   if (!identity_.uses_cookies()) return;
   Session& session = identity_.session();
   session.jar.absorb(response.headers, path_of(exchange.request.url), world.clock.now());

@@ -36,12 +36,14 @@ void let_app_go_quiet(Scene& scene) {
   }
 }
 
+void bring_clock_back(Scene& scene) {
+  scene.world.clock.set_offset(0);
+  scene.guard([&] { call_between_trails(scene, Hook::clock, [] { return std::int64_t{0}; }); });
+}
+
 void reset_app(Scene& scene) {
   World& world = scene.world;
-  if (world.clock.offset() != 0) {
-    world.clock.set_offset(0);
-    scene.guard([&] { call_between_trails(scene, Hook::clock, [] { return std::int64_t{0}; }); });
-  }
+  if (world.clock.offset() != 0) bring_clock_back(scene);
   scene.enter({});
   world.storage.reset();
   for (const Command& command : world.target.after_reset)

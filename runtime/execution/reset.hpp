@@ -10,6 +10,8 @@ void call_between_trails(Scene& scene, Hook kind, const std::function<Value()>& 
 
 void let_app_go_quiet(Scene& scene);
 
+void bring_clock_back(Scene& scene);
+
 /// The clock, the databases, the directories, the commands and then the hooks.
 void reset_app(Scene& scene);
 

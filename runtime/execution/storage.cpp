@@ -47,9 +47,8 @@ void Storage::open_baseline() {
                             each.connection->address().display());
   }
   for (const Directory& directory : target_.directories) {
-    const DirectorySnapshot baseline(directory.path, "baseline", {});
-    directories_.emplace_back(directory.path, baseline.exists() ? "baseline" : "found",
-                              target_.sqlite_files());
+    const DirectorySnapshot baseline(directory, "baseline", {});
+    directories_.emplace_back(directory, baseline.exists() ? "baseline" : "found", target_.sqlite_files());
   }
 }
 
@@ -62,17 +61,14 @@ std::optional<std::string> Storage::escape() {
   for (Database& each : databases_) {
     const auto name = [&] { return each.connection->address().display(); };
     if (target_.reset_mode() == ResetMode::rollback && !each.connection->still_in_transaction()) {
-      escaped_ = true;
       return fmt::format(
           "the step ended the transaction that --reset rollback undoes on {} (by a COMMIT, or DDL on MySQL); "
-          "use "
-          "--reset snapshot or truncate",
+          "use --reset snapshot or truncate",
           name());
     }
     if (target_.reset_mode() == ResetMode::snapshot && each.baseline->schema_differs()) {
       return fmt::format(
-          "the step changed the schema of {}, and a snapshot restores rows, not schema; make that change in "
-          "the "
+          "the step changed the schema of {}, which a reset cannot always undo; make that change in the "
           "app's migrations, before the run",
           name());
     }
@@ -83,11 +79,12 @@ std::optional<std::string> Storage::escape() {
 void Storage::reset() {
   was_clean_ = false;
   for (Database& each : databases_) {
+    const bool escaped =
+        target_.reset_mode() == ResetMode::rollback && !each.connection->still_in_transaction();
     each.connection->roll_back();
     if (target_.reset_mode() == ResetMode::truncate) truncate(each);
-    if (each.baseline && (target_.reset_mode() == ResetMode::snapshot || escaped_)) each.baseline->restore();
+    if (each.baseline && (target_.reset_mode() == ResetMode::snapshot || escaped)) each.baseline->restore();
   }
-  escaped_ = false;
   for (DirectorySnapshot& directory : directories_) directory.restore();
 }
 
@@ -149,13 +146,11 @@ std::optional<Duration> Storage::last_write_within(Duration period) {
 }
 
 void Storage::start_noting_changes() {
-  // A snapshot cannot be taken inside the transaction of a rollback reset, nor of a schema that was refused.
-  if (target_.reset_mode() == ResetMode::rollback) return;
   for (Database& each : databases_) {
-    try {
-      if (each.baseline) each.before_step = take_snapshot(*each.connection, SnapshotKind::before_step);
-    } catch (const Error& error) {
-      if (error.code() != "in_transaction") throw;
+    if (each.connection->in_transaction()) {
+      each.uncommitted = std::make_unique<UncommittedRows>(*each.connection);
+    } else if (each.baseline) {
+      each.before_step = take_snapshot(*each.connection, SnapshotKind::before_step);
     }
   }
 }
@@ -163,6 +158,8 @@ void Storage::start_noting_changes() {
 std::vector<TableChanges> Storage::noted_changes() {
   std::vector<TableChanges> all;
   for (Database& each : databases_) {
+    if (const auto rows = std::exchange(each.uncommitted, nullptr); rows && each.connection->in_transaction())
+      std::ranges::move(rows->changes(limits::rows_shown), std::back_inserter(all));
     const std::unique_ptr<Snapshot> before = std::move(each.before_step);
     if (!before || before->schema_differs()) continue;
     std::ranges::move(before->changes(limits::rows_shown), std::back_inserter(all));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "database/snapshot.hpp"
+#include "database/uncommitted.hpp"
 #include "execution/target.hpp"
 
 namespace runabout {
@@ -49,6 +50,7 @@ class Storage {
     std::unique_ptr<Connection> connection;
     std::unique_ptr<Snapshot> baseline;
     std::unique_ptr<Snapshot> before_step;
+    std::unique_ptr<UncommittedRows> uncommitted;  ///< Stands in for it inside a transaction.
   };
   using Marks = std::vector<std::optional<std::uint64_t>>;
 
@@ -60,7 +62,6 @@ class Storage {
   std::vector<Database> databases_;
   std::vector<DirectorySnapshot> directories_;
   bool was_clean_ = false;
-  bool escaped_ = false;
 };
 
 }  // namespace runabout

@@ -22,6 +22,8 @@ bool survives(RunResult& result, const std::function<void()>& part) {
     Problem problem = Problem::from(exception);
     if (!result.error) {
       result.error = {std::move(problem)};
+    } else if (problem.code == "restore_failed" && result.error->problem.code == "schema_changed") {
+      result.error->problem.message = problem.message;  // which says the same, and more
     } else if (problem.code == "restore_failed") {
       result.error->problem.message += "\n" + problem.message;
     }

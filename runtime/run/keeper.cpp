@@ -1,5 +1,7 @@
 #include "run/keeper.hpp"
 
+#include <functional>
+
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -9,6 +11,17 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view clone_prefix = "job-";
+
+/// Whatever cut the run's connections may catch this one too, and the data is worth another try.
+void despite_lost_connection(const std::function<void()>& task, const std::function<void()>& reconnect = {}) {
+  try {
+    task();
+  } catch (const Error& error) {
+    if (error.code() != "database_unreachable") throw;
+    if (reconnect) reconnect();
+    task();
+  }
+}
 
 }  // namespace
 
@@ -21,7 +34,7 @@ Keeper::Keeper(Target target) : target_(std::move(target)) {
   }
   for (const Directory& directory : target_.directories) {
     if (target_.app_is_ours) fs::create_directories(directory.path.parent_path());
-    locks_.emplace_back(sidecar_of(directory.path),
+    locks_.emplace_back(directory.sidecar(),
                         environment_error("directory_in_use",
                                           "another run is using {}; wait for it, or use another directory",
                                           directory.path.string()));
@@ -33,7 +46,7 @@ bool Keeper::is_there(const DatabaseAddress& address) {
 }
 
 DirectorySnapshot Keeper::snapshot_of(const Directory& directory, std::string_view kind) const {
-  return {directory.path, kind, target_.sqlite_files()};
+  return {directory, kind, target_.sqlite_files()};
 }
 
 std::vector<std::string> Keeper::leftovers() {
@@ -51,21 +64,18 @@ std::vector<std::string> Keeper::leftovers() {
 void Keeper::save_found(bool app_is_ready) {
   if (target_.reset_mode() == ResetMode::none) return;
   for (const DatabaseAddress& address : target_.databases) {
-    if (app_is_ready || is_there(address)) save_found(address);
+    if (!app_is_ready && !is_there(address)) continue;
+    const std::unique_ptr<Connection> connection = connect(address, target_.lock_timeout);
+    if (!open_snapshot(*connection, SnapshotKind::found)) save(*connection, SnapshotKind::found);
   }
   for (const Directory& directory : target_.directories) {
     if (DirectorySnapshot found = snapshot_of(directory, "found"); !found.exists()) found.take();
   }
 }
 
-void Keeper::save_found(const DatabaseAddress& address) {
-  const std::unique_ptr<Connection> connection = connect(address, target_.lock_timeout);
-  if (const std::unique_ptr<Snapshot> earlier = open_snapshot(*connection, SnapshotKind::found)) {
-    if (address.engine == Engine::sqlite || !earlier->schema_differs()) return;
-    log_note(fmt::format("the app changed the schema of {} as it started; that is kept", address.display()));
-  }
+void Keeper::save(Connection& connection, SnapshotKind kind) {
   try {
-    take_snapshot(*connection, SnapshotKind::found);
+    take_snapshot(connection, kind);
   } catch (const Error& error) {
     if (error.code() != "unsupported_schema" || target_.reset_mode() == ResetMode::snapshot) throw;
     if (std::exchange(saved_all_, false))
@@ -78,8 +88,7 @@ void Keeper::save_baseline() {
   for (const DatabaseAddress& address : target_.databases) {
     const std::unique_ptr<Connection> connection = connect(address, target_.lock_timeout);
     const std::unique_ptr<Snapshot> found = open_snapshot(*connection, SnapshotKind::found);
-    if (found && (found->schema_differs() || found->rows_differ()))
-      take_snapshot(*connection, SnapshotKind::baseline);
+    if (found && found->rows_differ()) save(*connection, SnapshotKind::baseline);
   }
   for (const Directory& directory : target_.directories) snapshot_of(directory, "baseline").take();
 }
@@ -93,7 +102,7 @@ void Keeper::restore_found() {
   std::vector<std::string> problems;
   const auto attempt = [&](const auto& task) {
     try {
-      task();
+      despite_lost_connection(task);
     } catch (const std::exception& exception) {
       problems.emplace_back(exception.what());
     }
@@ -141,7 +150,7 @@ Target Keeper::clone(int index) {
   Target copy = target_;
   for (std::size_t i = 0; i < claims_.size(); ++i) copy.databases[i] = claims_[i]->clone(index);
   for (Directory& directory : copy.directories) {
-    const Path folder = sidecar_of(directory.path) / fmt::format("{}{}", clone_prefix, index);
+    const Path folder = directory.sidecar() / fmt::format("{}{}", clone_prefix, index);
     fs::create_directory(folder);
     const Path original = std::exchange(directory.path, folder / directory.path.filename());
     Mirror(original, directory.path, target_.sqlite_files()).apply();
@@ -150,9 +159,12 @@ Target Keeper::clone(int index) {
 }
 
 void Keeper::drop_clones() {
-  for (const std::unique_ptr<Claim>& each : claims_) each->drop_clones();
+  for (std::size_t i = 0; i < claims_.size(); ++i) {
+    despite_lost_connection([&] { claims_[i]->drop_clones(); },
+                            [&] { claims_[i] = claim(target_.databases[i]); });
+  }
   for (const Directory& directory : target_.directories) {
-    for (const Path& folder : sidecar_entries(sidecar_of(directory.path), clone_prefix)) remove_tree(folder);
+    for (const Path& folder : sidecar_entries(directory.sidecar(), clone_prefix)) remove_tree(folder);
   }
 }
 

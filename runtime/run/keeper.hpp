@@ -22,7 +22,7 @@ class Keeper {
   std::vector<std::string> leftovers();
 
   /// Call it before the app starts and again once it is ready. The second call saves a SQLite file that the
-  /// app has made, and a server's database that it has migrated, since those cannot be undone.
+  /// app has made.
   void save_found(bool app_is_ready);
 
   /// Saves whatever now differs from how it was found.
@@ -43,7 +43,7 @@ class Keeper {
 
  private:
   static bool is_there(const DatabaseAddress& address);
-  void save_found(const DatabaseAddress& address);
+  void save(Connection& connection, SnapshotKind kind);
   DirectorySnapshot snapshot_of(const Directory& directory, std::string_view kind) const;
   static void discard(Connection& connection);
   void discard(const Directory& directory);

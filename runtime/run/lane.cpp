@@ -31,7 +31,8 @@ Lane::Lane(Commons& commons, Target target, Keeper& keeper) : commons_(commons),
   target.base_url = replace_all(target.base_url, "{port}", port);
   const Fields placeholders =
       placeholders_for(target, target.base_url.empty() ? "" : BaseUrl(target.base_url).parts().port);
-  for (Command& each : target.after_reset) each.line = fill_command(each.line, placeholders);
+  for (Command& each : target.after_reset)
+    each.written = std::exchange(each.line, fill_command(each.line, placeholders));
   if (command) command->line = fill_command(command->line, placeholders);
   if (!target.base_url.empty()) {
     const Duration patience = settings.app.ready_timeout.value_or(command                           ? 60s
@@ -52,11 +53,7 @@ bool Lane::has_set_up() const {
 void Lane::launch() {
   if (!has_own_app()) return;
   keeper_.save_found(false);
-  app_->launch(faketime_ ? faketime_->environment() : Fields());
-}
-
-void Lane::await_app() {
-  if (app_) app_->wait_until_ready();
+  app_->launch(faketime_);
 }
 
 void Lane::prepare() {
@@ -136,7 +133,7 @@ void Lane::send(Order order) {
   if (std::exchange(app_needs_replacing_, false)) {
     has_own_app() ? replace_app() : app_->wait_until_ready();
   } else if (app_was_used_ && assignment_.target.restart_app && !order.plans.empty()) {
-    app_->launch(faketime_ ? faketime_->environment() : Fields());
+    app_->launch(faketime_);
     app_->wait_until_ready();
     order.reset_first = keeper_.restores_everything();  // of what it wrote as it stopped and started
   }
@@ -192,6 +189,8 @@ void Lane::examine_app(Outcome& outcome) {
 }
 
 void Lane::close() {
+  // An app that lives on would finish the request under way after the data had been restored.
+  if (worker_ && app_ && !has_own_app()) worker_->wind_down(5s);
   stop_worker();
   if (app_) app_->stop();
 }

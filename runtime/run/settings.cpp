@@ -37,6 +37,16 @@ void check_reset(const Target& target) {
   }
 }
 
+void check_directories(const std::vector<Directory>& directories) {
+  for (const Directory& outer : directories) {
+    for (const Directory& inner : directories) {
+      if (&outer == &inner || !holds(outer.path, inner.path)) continue;
+      throw input_error("usage", "--dir {} already covers --dir {}; drop the second", outer.path.string(),
+                        inner.path.string());
+    }
+  }
+}
+
 void check_app(const Settings& settings) {
   const bool url_has_port = settings.target.base_url.find("{port}") != std::string::npos;
   if (settings.app.command && settings.target.base_url.empty()) {
@@ -100,6 +110,7 @@ void check_target(const Settings& settings) {
   check_locality(settings);
   check_app(settings);
   check_reset(settings.target);
+  check_directories(settings.target.directories);
   check_jobs(settings);
 }
 

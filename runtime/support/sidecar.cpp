@@ -11,7 +11,9 @@ namespace runabout {
 
 namespace fs = std::filesystem;
 
-Path sidecar_of(const Path& original) { return fs::weakly_canonical(fs::absolute(original)) += ".runabout"; }
+Path sidecar_beside(Path original) { return original += ".runabout"; }
+
+Path sidecar_of(const Path& original) { return sidecar_beside(fs::weakly_canonical(fs::absolute(original))); }
 
 void make_sidecar(const Path& sidecar) {
   if (::mkdir(sidecar.c_str(), 0700) == 0 || errno == EEXIST) return;

@@ -9,6 +9,9 @@
 
 namespace runabout {
 
+/// For a path whose links are resolved.
+Path sidecar_beside(Path original);
+
 /// The same for every spelling of the path. Neither need exist.
 Path sidecar_of(const Path& original);
 
