@@ -2,6 +2,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from databases import database, make_database, puppet  # noqa: F401 (fixtures)
 from harness import TEST_PLUGINS, WEB_APP, Runabout, as_parameters
 
 

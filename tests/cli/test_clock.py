@@ -1,0 +1,46 @@
+"""Moving the clock of a Python app, in each way. The journeys check the time that it tells."""
+
+import pytest
+from databases import app_command, running_app, world
+from harness import BUILD, PLUGINS
+
+ALMANAC = app_command("almanac.py", "{port}")
+
+
+def stateless(journey, **parameters):
+    return [*world(journey, **parameters), "--reset", "none"]
+
+
+@pytest.mark.parametrize("wiring", [[], ["--clock", "faketime"], ["--clock", "header"], ["--restart-app"]])
+def test_the_clock_moves_expires_cookies_and_is_back_for_the_next_trail(runabout, wiring):
+    done = runabout(*stateless("travel"), "--app", ALMANAC, *wiring, "--shuffles", 2).expect(0)
+    assert done.run["trail_count"] == 3
+
+
+@pytest.mark.parametrize("journey", ["travel", "travel by hook"])
+def test_the_clock_is_back_after_a_crash(runabout, journey):
+    done = runabout(*stateless(journey, crash="yes"), "--app", ALMANAC, "--known", "crash", "--shuffles", 1).expect(0)
+    assert done.run["known_failures"][0]["occurrences"] == 2
+
+
+def test_a_hook_moves_the_clock_of_a_running_app(runabout, tmp_path):
+    with running_app(tmp_path, "almanac.py") as url:
+        runabout(*stateless("travel by hook"), "--base-url", url, "--shuffles", 2).expect(0)
+
+
+def test_travelling_with_no_clock_is_an_error(runabout, tmp_path):
+    with running_app(tmp_path, "almanac.py") as url:
+        done = runabout(*stateless("travel"), "--base-url", url).expect(2)
+    assert done.error["code"] == "no_clock" and "--clock header" in done.err
+
+
+def test_an_app_that_ignores_the_clock_is_an_error_and_no_failure(runabout):
+    done = runabout(*stateless("travel and ask once"), "--app", "env -u LD_PRELOAD " + ALMANAC).expect(3)
+    assert done.error["code"] == "clock_ignored" and not done.run["failures"]
+
+
+def test_the_forums_day_rollover_bug_is_found(runabout):
+    app = f"{BUILD}/bin/forum-app --port {{port}} --db {{db}} --bugs day-rollover"
+    journey = ["run", PLUGINS / "forum.so", "--journey", "overnight"]
+    done = runabout(*journey, "--app", app, "--db", "sqlite:forum.db", "--shuffles", 200)
+    assert done.steps[-3:] == ["reply", "wait a day", "delete reply"]

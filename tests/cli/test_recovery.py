@@ -1,0 +1,111 @@
+"""Signals, kills, `runabout restore`, and two runs that meet."""
+
+import signal
+
+import pytest
+from databases import READ, WRITE, on, processes_in, running_app, sh, sql, tree
+from harness import wait_for
+
+
+@pytest.fixture
+def files(tmp_path):
+    folder = tmp_path / "site/files"
+    folder.mkdir(parents=True)
+    (folder / "found").write_text("found")
+    return folder
+
+
+@pytest.fixture
+def data(database, files):
+    return ["--db", database.url, "--dir", files]
+
+
+@pytest.fixture
+def command(puppet, data):
+    """Its app writes, and then stands still until the file `go` exists."""
+    journey = puppet.journey({"write": sql(WRITE) + sh("rm -f found; touch upload") + [["await", "go"]]})
+    return [*journey, *puppet.app("{port} {db} {dir}"), *data]
+
+
+def kill_midway(runabout, puppet, *command):
+    process = runabout.start(*command)
+    puppet.await_waiting()
+    process.kill()
+    runabout.finish(process)
+    wait_for(lambda: not processes_in(runabout.folder))
+    (runabout.folder / "go").touch()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_run_with_the_data_back(runabout, puppet, database, files, command, number):
+    before = tree(files.parent)
+    with database.unchanged():
+        process = runabout.start(*command)
+        puppet.await_waiting()
+        process.send_signal(number)
+        done = runabout.finish(process).expect(128 + number)
+    assert done.run["interrupted"] and tree(files.parent) == before and not processes_in(runabout.folder)
+
+
+@on("sqlite")
+def test_a_signal_lets_a_running_app_finish_its_request_first(runabout, puppet, database, tmp_path):
+    # The pause is the app's: it writes well after a run that did not wait would have ended.
+    journey = puppet.journey({"write": [["await", "go"]] + sh("sleep 0.5") + sql(WRITE), "never": []})
+    with database.unchanged(), running_app(tmp_path, "puppet.py", database.location) as url:
+        process = runabout.start(*journey, "--base-url", url, "--db", database.url)
+        puppet.await_waiting()
+        process.send_signal(signal.SIGINT)
+        (tmp_path / "go").touch()
+        runabout.finish(process).expect(130)
+        wait_for(lambda: puppet.log("write"))
+
+
+@on("sqlite")
+def test_an_interrupted_run_reports_what_it_had_found(runabout, puppet, database):
+    """The second app, on which the failure is replayed, never gets ready."""
+    actions = {"start": sh("mkdir first || { touch waiting; sleep 100; }"), "write": sql(WRITE)}
+    with database.unchanged():
+        process = runabout.start(*puppet.journey(actions, write="fail"), *puppet.app(), "--db", database.url)
+        puppet.await_waiting()
+        process.send_signal(signal.SIGINT)
+        [failure] = runabout.finish(process).expect(130).run["failures"]
+    assert failure["name"] == "write" and (runabout.folder / failure["file"]).exists()
+
+
+def test_after_a_kill_runs_are_refused_until_restore(runabout, puppet, database, files, data, command):
+    before = tree(files.parent)
+    with database.unchanged():
+        kill_midway(runabout, puppet, *command)
+        refused = runabout(*command).expect(3)
+        assert refused.error["code"] == "unrestored" and "runabout restore" in refused.err
+        assert len(database.sql(READ)) == 2
+        assert runabout("restore", *data).expect(0).out.count("Restored") == 2
+        assert "Nothing to restore" in runabout("restore", *data).expect(0).out
+    assert tree(files.parent) == before
+
+
+def test_discard_keeps_the_data_as_it_is(runabout, puppet, database, files, data, command):
+    neighbours = database.neighbours()
+    kill_midway(runabout, puppet, *command)
+    runabout("restore", "--discard", *data).expect(0)
+    assert set(tree(files.parent)) == {"files", "files/upload"} and database.neighbours() == neighbours
+    runabout(*command, "--shuffles", 0).expect(0)
+    assert len(database.sql(READ)) == 2 and "runabout" not in str(database.contents())
+
+
+def test_restore_drops_the_clones_of_a_killed_run(runabout, puppet, database, files, data, command):
+    before = tree(files.parent)
+    with database.unchanged():
+        kill_midway(runabout, puppet, *command, "--jobs", 2)
+        runabout("restore", *data).expect(0)
+    assert tree(files.parent) == before
+
+
+def test_two_runs_cannot_share_data(runabout, puppet, database, files, command):
+    with database.unchanged():
+        process = runabout.start(*command, "--shuffles", 0)
+        puppet.await_waiting()
+        for intruder in command, ["restore", "--db", database.url], ["restore", "--discard", "--dir", files]:
+            assert "another run is using" in runabout(*intruder).expect(3).err
+        (runabout.folder / "go").touch()
+        runabout.finish(process).expect(0)
