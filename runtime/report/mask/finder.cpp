@@ -170,7 +170,7 @@ void add_from_tag(Findings& found, std::string_view tag) {
 }
 
 /// `rest` follows the "://" of a URL.
-void add_userinfo(Findings& found, std::string_view rest) {
+void add_userinfo(Findings& found, std::string_view scheme, std::string_view rest) {
   const std::string_view authority = until(rest, " \t\r\n/\"<>");
   const std::size_t at = authority.rfind('@');
   if (at == std::string_view::npos) return;
@@ -178,7 +178,8 @@ void add_userinfo(Findings& found, std::string_view rest) {
   const std::size_t colon = userinfo.find(':');
   if (colon != std::string_view::npos) {
     add(found, "password", userinfo.substr(colon + 1), Encoding::percent);
-  } else {
+  } else if (!scheme.starts_with("postgres") && scheme != "mysql" &&
+             scheme != "mariadb") {  // there it is a user
     add(found, "key", userinfo, Encoding::percent);
   }
 }
@@ -206,7 +207,7 @@ std::vector<FoundSecret> find_secrets(std::string_view text) {
     } else if (opens_tag && take(rest, ">")) {
       add(found, name, trim(until(rest, "<\n")), Encoding::html);
     } else if (take(rest, "://")) {
-      add_userinfo(found, rest);
+      add_userinfo(found, name, rest);
     } else if (name.starts_with("eyJ") && rest.starts_with(".eyJ")) {  // a JSON web token
       const std::string_view token = leading_token({start, rest.end()});
       add(found, "token", token, Encoding::none);
