@@ -1,7 +1,5 @@
 #include "run/keeper.hpp"
 
-#include <functional>
-
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -45,6 +43,16 @@ bool Keeper::is_there(const DatabaseAddress& address) {
   return address.engine != Engine::sqlite || fs::exists(address.database);
 }
 
+/// If a SQLite file was deleted, an empty one stands in for it, and stays only if it gets filled.
+void Keeper::visit_snapshots(const DatabaseAddress& address,
+                             const std::function<void(Connection&)>& task) const {
+  const bool is_gone = !is_there(address);
+  if (is_gone && sidecar_entries(sidecar_of(address.database), "found").empty()) return;
+  if (is_gone) write_file(address.database, "");
+  task(*connect(address, target_.lock_timeout));
+  if (is_gone && fs::is_empty(address.database)) fs::remove(address.database);
+}
+
 DirectorySnapshot Keeper::snapshot_of(const Directory& directory, std::string_view kind) const {
   return {directory, kind, target_.sqlite_files()};
 }
@@ -52,8 +60,9 @@ DirectorySnapshot Keeper::snapshot_of(const Directory& directory, std::string_vi
 std::vector<std::string> Keeper::leftovers() {
   std::vector<std::string> names;
   for (const DatabaseAddress& address : target_.databases) {
-    if (is_there(address) && open_snapshot(*connect(address, target_.lock_timeout), SnapshotKind::found))
-      names.push_back(address.display());
+    visit_snapshots(address, [&](Connection& connection) {
+      if (open_snapshot(connection, SnapshotKind::found)) names.push_back(address.display());
+    });
   }
   for (const Directory& directory : target_.directories) {
     if (snapshot_of(directory, "found").exists()) names.push_back(directory.path);
@@ -109,11 +118,11 @@ void Keeper::restore_found() {
   };
   for (const DatabaseAddress& address : target_.databases) {
     attempt([&] {
-      if (!is_there(address)) return;
-      const std::unique_ptr<Connection> connection = connect(address, target_.lock_timeout);
-      if (const std::unique_ptr<Snapshot> found = open_snapshot(*connection, SnapshotKind::found))
-        found->restore();
-      discard(*connection);
+      visit_snapshots(address, [](Connection& connection) {
+        if (const std::unique_ptr<Snapshot> found = open_snapshot(connection, SnapshotKind::found))
+          found->restore();
+        discard(connection);
+      });
     });
   }
   for (const Directory& directory : target_.directories) {
@@ -141,7 +150,7 @@ void Keeper::discard(const Directory& directory) {
 
 void Keeper::discard_snapshots() {
   for (const DatabaseAddress& address : target_.databases) {
-    if (is_there(address)) discard(*connect(address, target_.lock_timeout));
+    visit_snapshots(address, [](Connection& connection) { discard(connection); });
   }
   for (const Directory& directory : target_.directories) discard(directory);
 }

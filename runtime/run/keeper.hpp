@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 
 #include "database/claim.hpp"
@@ -43,6 +44,7 @@ class Keeper {
 
  private:
   static bool is_there(const DatabaseAddress& address);
+  void visit_snapshots(const DatabaseAddress& address, const std::function<void(Connection&)>& task) const;
   void save(Connection& connection, SnapshotKind kind);
   DirectorySnapshot snapshot_of(const Directory& directory, std::string_view kind) const;
   static void discard(Connection& connection);

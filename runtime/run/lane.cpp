@@ -56,6 +56,10 @@ void Lane::launch() {
   app_->launch(faketime_);
 }
 
+void Lane::await_app() {
+  if (app_) app_->wait_until_ready();
+}
+
 void Lane::prepare() {
   await_app();
   keeper_.save_found(true);

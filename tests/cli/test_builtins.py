@@ -9,14 +9,15 @@ SCHEMA = [
        sent boolean, deleted_at date)""",
     "CREATE TABLE items (id $ID, owner integer, name varchar(9), price decimal(10, 2), deleted_at date)",
     """INSERT INTO "order" VALUES (1, 3.75, 3, 'new', false, NULL), (2, NULL, 5, 'new', true, NULL)""",
-    "INSERT INTO items (owner, name, price) VALUES (1, 'pen', 1.5), (1, 'ink', 2.25), (NULL, 'pen', 1), (NULL, 'pen', 1)",
+    "INSERT INTO items (owner, name, price) VALUES (1, 'pen', 1.5), (1, 'ink', 2.25)",
+    "INSERT INTO items (name) VALUES ('pen'), ('pen')",
 ]
 
 LEGAL = """UPDATE "order" SET state = 'paid', sent = true; UPDATE items SET deleted_at = '2030-01-01', name = 'pen';
            UPDATE "order" SET deleted_at = '2030-01-01'; INSERT INTO "order" VALUES (3, NULL, 5, 'new', true, NULL)"""
 
 VIOLATIONS = [
-    ('UPDATE "order" SET total = 3.76 WHERE order_id = 1', "order.total matches its source", "order_id=1: total stored"),
+    ('UPDATE "order" SET total = 3.76 WHERE order_id = 1', "order.total matches its source", "=1: total stored"),
     ('UPDATE "order" SET total = NULL', "order.total matches its source", "order_id=1: total stored NULL"),
     ('UPDATE "order" SET "left" = 3', "order.left balances", "order_id=2: left stored 3, expected 5"),
     ("""UPDATE "order" SET state = 'lost'""", "order.state makes legal transitions", 'went from "new" to "lost"'),

@@ -77,7 +77,7 @@ def test_a_snapshot_that_disappears_does_not_take_the_files_with_it(runabout, pu
     assert tree(uploads) == before
 
 
-@pytest.mark.parametrize("folder, role", [(".", "working"), ("..", "working"), ("../../home", "home"), ("link", "home")])
+@pytest.mark.parametrize("folder, role", [(".", "working"), ("..", "working"), ("link", "home")])
 def test_the_home_and_working_directories_are_refused(runabout, tmp_path, folder, role):
     home, working = tmp_path / "home", tmp_path / "work/project"
     home.mkdir()

@@ -37,8 +37,8 @@ class Trial:
         faults = {"misdeed": misdeed, "rows": self.rng.randint(1, 4), "requests": self.moment + 10}
         (self.folder / "faults.json").write_text(json.dumps(faults))
         app = app_command("saboteur.py", "{port} {db} {dir}")
-        search = ["--shuffles", 12, "--no-shrink", "--jobs", self.jobs]
-        self.process = self.runabout.start(*world("keep busy"), "--app", app, *self.data, *search, *arguments, **options)
+        command = [*world("keep busy"), "--app", app, *self.data, "--shuffles", 12, "--no-shrink", "--jobs", self.jobs]
+        self.process = self.runabout.start(*command, *arguments, **options)
         return self
 
     def requests(self):

@@ -1,9 +1,11 @@
 """Races against apps/box_office.py. Each endpoint is raced 5 times, or as often as RUNABOUT_TEST_RACES says."""
 
 import os
+import signal
 
 import pytest
 from databases import SERVERS, app_command, on, world
+from harness import wait_for
 
 RACES = int(os.environ.get("RUNABOUT_TEST_RACES", 5))
 INVARIANT = "nothing is sold twice or lost"
@@ -54,10 +56,11 @@ def test_correct_endpoints_are_raced_and_raise_no_alarm(race):
         assert (alarms, coverage["effective"]) == (0, RACES), endpoint
 
 
+@on(*SERVERS)
 def test_a_mutex_raises_no_alarm_and_its_race_has_no_effect(race):
     alarms, coverage = race("in_process_mutex", "bookings", patience=100)
     assert alarms == 0
-    assert "race timed out" in str(coverage["no_effect"]) and coverage["effective"] < RACES
+    assert "race timed out" in str(coverage["no_effect"]) and coverage["effective"] == 0
 
 
 @on("sqlite")
@@ -67,7 +70,7 @@ def test_sqlite_lets_the_competitor_read_stale_data(race, endpoint):
 
 
 def test_a_race_that_never_held_has_no_effect(race):
-    _, coverage = race("lost_update", "bookings", times=1, patience=1000)
+    _, coverage = race("browse", "bookings", times=1)
     assert coverage["effective"] == 0 and "race never held" in str(coverage["no_effect"])
 
 
@@ -79,6 +82,15 @@ def test_the_held_write_is_a_draw_that_shrinks_and_replays(runabout, target):
     parameters = ["--param=path=/second_write_is_racy", "--param=table=bookings", "--param=writes=3"]
     replayed = runabout("replay", "@" + done.failure["file"], world("race")[1], *parameters, *target)
     assert replayed.failure["name"] == INVARIANT
+
+
+def test_an_interrupted_race_leaves_no_trigger(runabout, database, target):
+    process = runabout.start(*world("race", path="/in_process_mutex", table="bookings", patience=20000), *target)
+    on_a_server = database.engine in SERVERS
+    triggers = "information_schema.triggers WHERE trigger_name" if on_a_server else "sqlite_schema WHERE name"
+    wait_for(lambda: database.sql(f"SELECT 1 FROM {triggers} LIKE 'runabout%'"))
+    process.send_signal(signal.SIGINT)
+    runabout.finish(process).expect(130)
 
 
 @on("sqlite")

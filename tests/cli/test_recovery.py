@@ -93,6 +93,23 @@ def test_discard_keeps_the_data_as_it_is(runabout, puppet, database, files, data
     assert len(database.sql(READ)) == 2 and "runabout" not in str(database.contents())
 
 
+@on("sqlite")
+def test_a_sqlite_file_that_the_app_deletes_comes_back(runabout, puppet, database):
+    with database.unchanged():
+        runabout(*puppet.journey({"idle": []}), "--app", "rm {db}; exit {port}", "--db", database.url).expect(3)
+
+
+@on("sqlite")
+def test_deleting_the_file_after_a_kill_does_not_hide_its_snapshot(runabout, puppet, database, data, command):
+    kill_midway(runabout, puppet, *command)
+    for path in database.folder.glob("app.db*"):
+        if path.is_file():
+            path.unlink()
+    assert "app.db" in runabout(*command).expect(3).error["message"]
+    runabout("restore", "--discard", *data).expect(0)
+    assert not database.neighbours()
+
+
 def test_restore_drops_the_clones_of_a_killed_run(runabout, puppet, database, files, data, command):
     before = tree(files.parent)
     with database.unchanged():

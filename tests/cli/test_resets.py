@@ -4,6 +4,7 @@ import json
 from urllib.parse import quote
 
 import pytest
+from apps.serving import SESSION
 from databases import ENGINES, PASSWORD, READ, SERVERS, WRITE, on, running_app, sh, sql, world
 
 SHOP = [
@@ -66,7 +67,7 @@ def test_a_snapshot_brings_back_rows_and_counters_under_the_live_app(runabout, p
 @pytest.mark.parametrize("fault", ["fail", "crash"])
 def test_the_data_is_back_after_a_failure(runabout, database, fault):
     with database.unchanged():
-        journey = one_step(runabout, WRITE, fault=fault, invariants={"starts clean": "SELECT 1 FROM notes WHERE id > 2"})
+        journey = one_step(runabout, WRITE, fault=fault, invariants={"clean": "SELECT 1 FROM notes WHERE id > 2"})
         failure = runabout(*journey, "--db", database.url).failure
     assert (failure["name"], failure["reproduction"]) == ("write", None)
 
@@ -80,7 +81,10 @@ def test_a_failure_shows_the_rows_that_its_step_changed(runabout, database, rese
         "DELETE FROM notes WHERE id = 2",
         "INSERT INTO many VALUES " + ", ".join(["(7)"] * 300),
     ]
-    steps = [{"name": "earlier", "sql": [WRITE]}, {"name": "last", "after": ["earlier"], "sql": changes, "fault": "fail"}]
+    steps = [
+        {"name": "earlier", "sql": [WRITE]},
+        {"name": "last", "after": ["earlier"], "sql": changes, "fault": "fail"},
+    ]
     with database.unchanged():
         done = runabout(*runabout.scripted(steps), "--db", database.url, "--reset", reset)
     many, notes = done.failure["changes"]
@@ -219,9 +223,8 @@ def test_resets_commands_hooks_and_wrappers_compose_in_order(runabout, puppet, d
     look = sql("SELECT count(*) FROM notes") + sh("ls")
     actions = {"set up": sql(WRITE) + sh("touch seed"), "write": sql(WRITE) + sh("touch upload")}
     puppet.learn(actions | {"enter": look, "first command": look})
-    commands = [
-        f"""--after-reset=curl -fsd '{{"step": "{which} command"}}' 127.0.0.1:{{port}}""" for which in ("first", "second")
-    ]
+    post = """--after-reset=curl -fsd '{"step": "%s command"}' 127.0.0.1:{port}"""
+    commands = [post % "first", post % "second"]
     arguments = [*world("hooks"), *puppet.app("{port} {db} {dir}"), "--db", database.url, "--dir", "files", *commands]
     with database.unchanged():
         runabout(*arguments, "--shuffles", 1, *["--restart-app"] * restart).expect(0)
@@ -251,11 +254,13 @@ def test_a_reset_that_fails_does_not_hide_the_trails_failure(runabout, database)
 
 
 def test_a_blocked_reset_says_who_blocks_it(runabout, puppet, database):
-    journey = puppet.journey({"write": sql(WRITE, "BEGIN", WRITE)})
+    journey = puppet.journey({"start": sql(f"SELECT {SESSION[database.engine]}"), "write": sql(WRITE, "BEGIN", WRITE)})
     with database.unchanged():
         done = runabout(*journey, *puppet.app(), "--db", database.url, "--lock-timeout", "500ms").expect(3)
-    blocker = {"sqlite": f"process {puppet.log()[0]['pid']}", "postgres": "'the app'", "mysql": database.url[8:23]}
-    assert done.error["code"] == "reset_blocked" and blocker[database.engine] in done.error["message"].partition("held by")[2]
+    [started] = puppet.log("start")
+    blocker = {"sqlite": "process {pid}", "postgres": "server process {0}", "mysql": "connection {0}"}[database.engine]
+    assert done.error["code"] == "reset_blocked"
+    assert "held by " + blocker.format(started["results"][0][0][0], pid=started["pid"]) in done.error["message"]
 
 
 @on(*SERVERS)

@@ -32,6 +32,16 @@ std::vector<Definition> not_among(std::vector<Definition> definitions, const Nam
   return definitions;
 }
 
+/// Another user's view or routine takes privileges that we may lack. For triggers, the snapshot has checked.
+bool can_make_all(MysqlConnection& restorer, const std::vector<Definition>& definitions) {
+  const std::string user = plain_text(only_cell(restorer.query("SELECT current_user()")));
+  const std::string ours = fmt::format(" DEFINER=`{}` ", replace_all(user, "@", "`@`"));
+  return std::ranges::all_of(definitions, [&](const Definition& each) {
+    return each.kind == "TABLE" || each.kind == "SEQUENCE" || each.kind == "TRIGGER" ||
+           each.create.find(ours) != std::string::npos;
+  });
+}
+
 }  // namespace
 
 Named comparable(const std::vector<Definition>& definitions) {
@@ -55,7 +65,7 @@ bool rebuild_schema(MysqlConnection& restorer, const Named& inventory) {
   const std::vector<Definition> current = definitions(restorer);
 
   const std::vector<Definition> missing = not_among(saved, comparable(current));
-  if (std::ranges::count(missing, "", &Definition::create) > 0) return false;
+  if (!can_make_all(restorer, missing)) return false;
   for (const Definition& definition : not_among(current, comparable(saved))) drop(restorer, definition);
   create_all(restorer, missing);
   return true;

@@ -14,7 +14,7 @@ Named comparable(const std::vector<Definition>& definitions);
 Named take_inventory(MysqlConnection& restorer);
 
 /// Drops what is new or altered, and makes what is then missing, tables empty. After a kill, calling it again
-/// finishes the job. False, with nothing touched, if it would need a definition that was hidden from us.
+/// finishes the job. False, with nothing touched, if it would have to make another user's view or routine.
 bool rebuild_schema(MysqlConnection& restorer, const Named& inventory);
 
 }  // namespace runabout

@@ -135,10 +135,13 @@ bool can_hold_the_same_rows(const Named& definitions, const Named& others) {
 }
 
 std::vector<std::string> drop_statements(PostgresConnection& connection) {
-  // What is inherited goes with what it is inherited from, and cannot be dropped alone.
+  // What is inherited goes with what it is inherited from, and cannot be dropped alone. A partition is
+  // detached first, or it would take along the foreign keys that refer to its table.
   return first_column(connection.query(about_the_app(R"(
       SELECT statement FROM (
-        SELECT 0, format('DROP EXTENSION IF EXISTS %I CASCADE', extname) FROM pg_extension
+        SELECT -1, format('ALTER TABLE %s DETACH PARTITION %s', inhparent::regclass, quoted)
+        FROM pg_inherits JOIN app_class c ON c.oid = inhrelid WHERE relispartition AND relkind NOT IN ('i', 'I')
+        UNION ALL SELECT 0, format('DROP EXTENSION IF EXISTS %I CASCADE', extname) FROM pg_extension
         UNION ALL SELECT 1, format('DROP SCHEMA IF EXISTS %I CASCADE', nspname) FROM app_schema
         UNION ALL SELECT CASE WHEN relkind IN ('S', 'i', 'I') THEN 5 ELSE 2 END, format('DROP %s IF EXISTS %s CASCADE',
             CASE relkind WHEN 'v' THEN 'VIEW' WHEN 'm' THEN 'MATERIALIZED VIEW' WHEN 'f' THEN 'FOREIGN TABLE'

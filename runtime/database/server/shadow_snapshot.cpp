@@ -98,6 +98,9 @@ const std::vector<std::string>& ShadowSnapshot::changed_definitions() {
     for (const auto& [name, definition] : manifest_.definitions) {
       if (!current.contains(name)) changed.push_back(name + " is gone" + saved_rows(name));
     }
+    // Messages are cut short, and what is new is the least of the trouble.
+    std::ranges::stable_partition(changed,
+                                  [](const std::string& each) { return !each.ends_with(" is new"); });
     changed_definitions_ = std::move(changed);
   }
   return *changed_definitions_;

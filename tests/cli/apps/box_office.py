@@ -67,6 +67,10 @@ def in_process_mutex(sql):
         exists_then_insert(sql)
 
 
+def browse(sql):
+    sql("SELECT * FROM shows")
+
+
 def second_write_is_racy(sql):
     sql("INSERT INTO bookings VALUES (0)")
     if not sql("SELECT 1 FROM bookings WHERE seat = 1"):

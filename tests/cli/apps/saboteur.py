@@ -13,7 +13,7 @@ import threading
 import time
 from pathlib import Path
 
-from serving import Handler, connect, engine_of, query, serve
+from serving import SESSION, Handler, connect, engine_of, query, serve
 
 FAULTS = json.loads(Path("faults.json").read_text())
 LOG = Path("requests.log")
@@ -62,6 +62,6 @@ class Saboteur(Handler):
             self.wfile.write(bytes(1 << 20))
 
 
-session = {"postgres": "pg_backend_pid()", "mysql": "connection_id()", "sqlite": "0"}[engine_of(sys.argv[2])]
-Path(f"app.{os.getpid()}").write_text(str(query(connection, f"SELECT {session}")[0][0]))
+[[session]] = query(connection, f"SELECT {SESSION[engine_of(sys.argv[2])]}")
+Path(f"app.{os.getpid()}").write_text(str(session))
 serve(Saboteur)

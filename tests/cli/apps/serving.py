@@ -5,6 +5,8 @@ import json
 import sys
 from urllib.parse import unquote, urlsplit
 
+SESSION = {"postgres": "pg_backend_pid()", "mysql": "connection_id()", "sqlite": "0"}
+
 
 def engine_of(url):
     return urlsplit(url).scheme or "sqlite"

@@ -9,7 +9,7 @@ namespace runabout {
 namespace {
 
 TEST(FillCommand, GivesTheShellTheValueInsideAnyQuotes) {
-  const std::string value = R"(it's "$(odd)" \ {port} *)";
+  const std::string value = R"(it's "$HOME" \ {port} *)";
   const std::string filled = fill_command(R"(printf '%s|' {db} '<{db}>' "<{db}>" \'{port} "${db}" {other})",
                                           {{"db", value}, {"port", "80"}});
   const OutputLog log;

@@ -361,6 +361,16 @@ TEST_P(MysqlSnapshotTest, ServesAnAccountLimitedToOneDatabase) {
   EXPECT_THAT(first_column(app_runs("SHOW TABLES")), ElementsAre("t"));
 }
 
+TEST_P(MysqlSnapshotTest, TouchesNothingIfItCouldNotMakeAViewAgain) {
+  app_runs("CREATE TABLE t (n integer); INSERT INTO t VALUES (1)");
+  database->connect_as_administrator()->query("CREATE VIEW theirs AS SELECT n FROM t");
+  const auto snapshot = take_snapshot(*runner, found);
+  app_runs("DROP VIEW theirs; ALTER TABLE t ADD m integer");
+  const std::string changed = dump(*app);
+  EXPECT_THAT(error_of([&] { snapshot->restore(); }), HasSubstr("view theirs is gone"));
+  EXPECT_EQ(dump(*app), changed);
+}
+
 TEST_P(MysqlSnapshotTest, SeesAChangeAtTheEndOfAVeryLongTable) {
   app_runs(
       "CREATE TABLE t (id int PRIMARY KEY, s varchar(16000)); INSERT INTO t SELECT seq, repeat('x', 16000) "
