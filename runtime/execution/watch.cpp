@@ -132,26 +132,36 @@ Impact Watch::look() {
   Impact impact = sees_all_tables_ ? Impact::none : Impact::unrelated;
   if (!anything_written()) return impact;
 
-  for (std::size_t t = 0; t < tables_.size(); ++t) {
-    const Watched& watched = tables_[t];
-    TableSight& table = sight_[t];
-    const Rows read = watched.database->query(watched.query);
-    const std::size_t width = std::min(table.columns.size(), read.columns.size());
-    if (std::exchange(table.rows, read.rows.size()) != read.rows.size()) {
-      impact = std::max(impact, table.related ? Impact::related : Impact::unrelated);
+  // Taking SQLite's read lock costs more than reading a small table, so it is taken once for all.
+  const auto on_sqlite = [&](const char* sql) {
+    for (Connection* database : databases_) {
+      if (database->address().engine == Engine::sqlite) database->query(sql);
     }
-    table.shapes.assign(table.rows, std::vector<std::uint32_t>(table.columns.size()));
-    for (std::size_t c = 0; c < width; ++c) {
-      std::uint64_t content = 0;
-      for (std::size_t r = 0; r < table.rows; ++r) {
-        const Value& cell = read.rows[r][c];
-        const std::uint32_t kind = class_of(cell);
-        table.shapes[r][c] = kind;
-        content = mix(content, watched.only_null_matters[c] ? kind : hash_of(cell));
-      }
-      if (std::exchange(table.columns[c].content, content) == content) continue;
-      impact = std::max(impact, table.columns[c].related ? Impact::related : Impact::unrelated);
+  };
+  on_sqlite("SAVEPOINT runabout_look");
+  for (std::size_t t = 0; t < tables_.size(); ++t) impact = std::max(impact, reread(tables_[t], sight_[t]));
+  on_sqlite("RELEASE runabout_look");
+  return impact;
+}
+
+Impact Watch::reread(const Watched& watched, TableSight& table) {
+  Impact impact = Impact::none;
+  const Rows read = watched.database->query(watched.query);
+  const std::size_t width = std::min(table.columns.size(), read.columns.size());
+  if (std::exchange(table.rows, read.rows.size()) != read.rows.size()) {
+    impact = std::max(impact, table.related ? Impact::related : Impact::unrelated);
+  }
+  table.shapes.resize(table.rows, std::vector<std::uint32_t>(table.columns.size()));
+  for (std::size_t c = 0; c < width; ++c) {
+    std::uint64_t content = 0;
+    for (std::size_t r = 0; r < table.rows; ++r) {
+      const Value& cell = read.rows[r][c];
+      const std::uint32_t kind = class_of(cell);
+      table.shapes[r][c] = kind;
+      content = mix(content, watched.only_null_matters[c] ? kind : hash_of(cell));
     }
+    if (std::exchange(table.columns[c].content, content) == content) continue;
+    impact = std::max(impact, table.columns[c].related ? Impact::related : Impact::unrelated);
   }
   return impact;
 }

@@ -29,6 +29,7 @@ class Watch {
   };
 
   bool anything_written();
+  static Impact reread(const Watched& watched, TableSight& table);
 
   std::vector<Connection*> databases_;
   std::vector<std::optional<std::uint64_t>> marks_;

@@ -1,0 +1,205 @@
+"""Prints the figures of docs/performance.md. Usage: bench.py [SECTION...]"""
+
+import json
+import os
+import shlex
+import socket
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from statistics import geometric_mean, mean, median
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+GROUND = HERE / "proving-ground"
+sys.path.insert(0, str(GROUND))
+
+import kit  # noqa: E402
+import measure  # noqa: E402
+
+Json = dict[str, Any]
+BUILD = Path(os.environ.get("RUNABOUT_BUILD", HERE.parents[1] / "build"))
+RUNABOUT = str(BUILD / "bin/runabout")
+SCRIPTED = [RUNABOUT, "run", str(BUILD / "plugins/scripted.so"), "--param", "script=script.json"]
+APP = shlex.join([sys.executable, str(HERE / "idle_app.py")]) + " {port}"
+SEEDS = os.environ.get("BENCH_SEEDS", "21")
+
+
+def table(heading: str, rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n| {heading} |\n|{' --- |' * (heading.count('|') + 1)}")
+    for row in rows:
+        cells = [f"{cell:,.{0 if cell >= 100 else 1 if cell >= 10 else 2}f}" if isinstance(cell, float) else cell for cell in row]
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def seconds(command: Sequence[str], times: int = 5) -> float:
+    """The median wall time."""
+
+    def once() -> float:
+        start = time.perf_counter()
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode not in (0, 1):
+            raise SystemExit(done.stderr)
+        return time.perf_counter() - start
+
+    return median(once() for _ in range(times))
+
+
+def write_script(steps: int, **options: object) -> None:
+    step = {"draws": [[0, 99]], "repeatable": {}} | options
+    Path("script.json").write_text(json.dumps({"name": "j", "steps": [step | {"name": f"s{n}"} for n in range(steps)]}))
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return int(server.getsockname()[1])
+
+
+def drivers() -> dict[str, list[str]]:
+    """Ours, and the peers that `./dev bench` could install."""
+    found = {"runabout": [sys.executable, str(GROUND / "runabout_driver.py"), "--build", str(BUILD)]}
+    if (GROUND / "peers/node_modules").exists():
+        found["fast-check"] = ["node", str(GROUND / "peers/fast_check_peer.js")]
+    if python := os.environ.get("BENCH_HYPOTHESIS"):
+        found["Hypothesis"] = [python, str(GROUND / "peers/hypothesis_peer.py")]
+    return found
+
+
+def search() -> None:
+    def row(folder: str, tool: str, driver: list[str]) -> list[object]:
+        command = [sys.executable, str(GROUND / "measure.py"), "run", "--driver", shlex.join(driver)]
+        command += ["--seeds", SEEDS, "--port", str(free_port()), *map(str, sorted((GROUND / folder).glob("*.py")))]
+        runs = map(json.loads, subprocess.check_output(command).splitlines())
+        each = [figures for tools in measure.summarise(runs).values() for figures in tools.values()]
+        keys = ("requests_total", "requests_to_first_failure", "requests_shrinking")
+        costs = [geometric_mean(figures[key] for figures in each if figures[key]) for key in keys]
+        rates = [f"{mean(figures[key] for figures in each):.0%}" for key in ("found_rate", "minimal_rate")]
+        return [folder, tool, *costs, *rates, 1000 * geometric_mean(figures["seconds"] for figures in each)]
+
+    table(
+        "Scenarios | Tool | Requests | To find | To shrink | Found | Shortest | ms",
+        (row(folder, *tool) for folder in ("scenarios", "more-scenarios") for tool in drivers().items()),
+    )
+
+
+def request_rate() -> None:
+    """The bare loop sends the requests of our shuffles, but resets nothing and checks nothing."""
+
+    def rates(file: Path) -> list[float]:
+        description = kit.load(str(file)).describe()
+        Path("script.json").write_text(json.dumps(description))
+        port, db = free_port(), Path(file.stem + ".db")
+        url = f"http://127.0.0.1:{port}"
+        ours = [*SCRIPTED, "--param", "post=/step", "--base-url", url, "--db", f"sqlite:{db}", "--max-executions=8000"]
+        ours += ["--interleave", ",".join([description["name"]] * description["instances"])]
+        with measure.serving(str(file), port, db, fixed=True):
+            subprocess.run([*ours, "--verbose", "--json=report.json"], capture_output=True, check=True)
+            steps = [step for trail in json.loads(Path("report.json").read_text())["runs"][0]["trails"] for step in trail["steps"]]
+            bodies = "".join(json.dumps({"step": name, "instance": label, "draws": draws}) + "\n" for label, name, _, draws in steps)
+            shuffled, explored = (8000 / seconds([*ours, *mode], 3) for mode in ([], ["--explore"]))
+            loop = [str(BUILD / "tests/bench/curl_loop"), url + "/step"]
+            bare = median(500 / bare_seconds(loop, bodies, db, part) for part in range(9))
+        return [bare, shuffled, explored]
+
+    def bare_seconds(loop: list[str], bodies: str, db: Path, part: int) -> float:
+        with closing(sqlite3.connect(db)) as connection, connection:  # or its tables would grow without end
+            for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+                connection.execute(f"DELETE FROM {name}")
+        return float(subprocess.check_output(loop, input="".join(bodies.splitlines(True)[500 * part :][:500]), text=True))
+
+    means = [geometric_mean(each) for each in zip(*map(rates, sorted(GROUND.glob("scenarios/*.py"))))]
+    names = ["Bare libcurl loop", "Shuffles, with resets and invariants", "--explore, the same"]
+    table("Client | Requests a second | Share", ([name, rate, f"{rate / means[0]:.0%}"] for name, rate in zip(names, means)))
+
+
+def engine() -> None:
+    def rate(steps: int, *flags: str, **options: object) -> float:
+        write_script(steps, **options)
+        return 1_000_000 / seconds([*SCRIPTED, "--max-executions=1000000", *flags], 3)
+
+    table(
+        "Journey of empty steps, one draw each | Executions a second",
+        [
+            ["10 steps", rate(10)],
+            ["100 steps", rate(100)],
+            ["1,000 steps", rate(1000)],
+            ["10 steps, 10 instances", rate(10, "--interleave=" + ",".join("j" * 10))],
+            ["10 steps, 100 instances", rate(10, "--interleave=" + ",".join("j" * 100))],
+            ["10 steps, trails of 1,000", rate(10, "--min-length=1000")],
+            ["10 steps, trails of 10,000", rate(10, "--min-length=10000")],
+            ["10 steps, --explore", rate(10, "--explore")],
+        ],
+    )
+
+
+def memory() -> None:
+    def peak(trails: int) -> float:
+        command = ["/usr/bin/time", "--format=%M", *SCRIPTED, f"--shuffles={trails}"]
+        return int(subprocess.run(command, capture_output=True, check=True).stderr) / 1024
+
+    def row(name: str, steps: int) -> list[object]:
+        write_script(steps, repeatable=None)
+        return [name, peak(10_000), peak(1_000_000)]
+
+    table("Peak MiB | 10,000 trails | 1,000,000 trails", [row("6 orderings", 3), row("Every ordering distinct", 14)])
+
+
+def jobs() -> None:
+    write_script(4)
+    command = [*SCRIPTED, "--param", "post=/step", "--app", APP + " 0.01", "--reset=none", "--shuffles=200"]
+    one, eight = (seconds([*command, f"--jobs={count}"], 1) for count in (1, 8))
+    table("App at 10 ms a request | Seconds | Speed-up", [["1 job", one, 1], ["8 jobs", eight, one / eight]])
+
+
+def commands() -> None:
+    def milliseconds(steps: int) -> dict[str, float]:
+        write_script(steps, repeatable=None)
+        trail = {"seed": 1, "steps": [[None, f"s{n}", 1] for n in range(steps)]}
+        Path("trail.json").write_text(json.dumps(trail))
+        plugin = SCRIPTED[2:]
+        timed = {
+            "run": SCRIPTED,
+            "run --json": [*SCRIPTED, "--json=report.json"],
+            "replay": [RUNABOUT, "replay", "@trail.json", *plugin],
+            "list": [RUNABOUT, "list", *plugin],
+            "doctor": [RUNABOUT, "doctor", *plugin],
+            **{f"report --{name}": [RUNABOUT, "report", "report.json", f"--{name}=out"] for name in ("junit", "html")},
+        }
+        return {name: 1000 * seconds(command, 11) for name, command in timed.items()}
+
+    small, large = milliseconds(3), milliseconds(1000)
+    table("Command | ms, 3 steps | ms, 1,000 steps", ([f"`{name}`", small[name], large[name]] for name in small))
+
+
+def calls() -> None:
+    with closing(sqlite3.connect("items.db")) as db, db:
+        db.execute("CREATE TABLE items (id INTEGER PRIMARY KEY, title TEXT)")
+        db.executemany("INSERT INTO items VALUES (?, 'a title')", [(n,) for n in range(10_000)])
+    plugin = str(BUILD / "tests/bench/calls.so")
+    seconds([RUNABOUT, "run", plugin, "--shuffles=0", "--param=out=calls.tsv", "--app", APP, "--db=sqlite:items.db"], 1)
+    timings: dict[str, list[object]] = {}
+    for line in Path("calls.tsv").read_text().splitlines():
+        name, _, microseconds = line.split("\t")
+        timings.setdefault(name, []).append(float(microseconds))
+    table("SDK call | µs, 3 items | µs, 10,000 items", ([name, *times, ""][:3] for name, times in timings.items()))
+
+
+def resets() -> None:
+    subprocess.run([HERE.parent / "with-databases.sh", BUILD / "tests/bench/reset_bench"], check=True)
+
+
+SECTIONS: list[Callable[[], None]] = [search, request_rate, engine, memory, jobs, commands, calls, resets]
+
+if __name__ == "__main__":
+    by_name = {section.__name__: section for section in SECTIONS}
+    if unknown := set(sys.argv[1:]) - set(by_name):
+        raise SystemExit(f"unknown section {unknown.pop()}; the sections are {', '.join(by_name)}")
+    for chosen in sys.argv[1:] or by_name:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.chdir(scratch)
+            by_name[chosen]()
