@@ -33,7 +33,10 @@ SEEDS = os.environ.get("BENCH_SEEDS", "21")
 def table(heading: str, rows: Iterable[Sequence[object]]) -> None:
     print(f"\n| {heading} |\n|{' --- |' * (heading.count('|') + 1)}")
     for row in rows:
-        cells = [f"{cell:,.{0 if cell >= 100 else 1 if cell >= 10 else 2}f}" if isinstance(cell, float) else cell for cell in row]
+        cells = [
+            f"{cell:,.{0 if cell >= 100 else 1 if cell >= 10 else 2}f}" if isinstance(cell, float) else cell
+            for cell in row
+        ]
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
@@ -83,7 +86,7 @@ def search() -> None:
 
     table(
         "Scenarios | Tool | Requests | To find | To shrink | Found | Shortest | ms",
-        (row(folder, *tool) for folder in ("scenarios", "more-scenarios") for tool in drivers().items()),
+        (row(folder, tool, driver) for folder in ("scenarios", "more-scenarios") for tool, driver in drivers().items()),
     )
 
 
@@ -99,8 +102,14 @@ def request_rate() -> None:
         ours += ["--interleave", ",".join([description["name"]] * description["instances"])]
         with measure.serving(str(file), port, db, fixed=True):
             subprocess.run([*ours, "--verbose", "--json=report.json"], capture_output=True, check=True)
-            steps = [step for trail in json.loads(Path("report.json").read_text())["runs"][0]["trails"] for step in trail["steps"]]
-            bodies = "".join(json.dumps({"step": name, "instance": label, "draws": draws}) + "\n" for label, name, _, draws in steps)
+            steps = [
+                step
+                for trail in json.loads(Path("report.json").read_text())["runs"][0]["trails"]
+                for step in trail["steps"]
+            ]
+            bodies = "".join(
+                json.dumps({"step": name, "instance": label, "draws": draws}) + "\n" for label, name, _, draws in steps
+            )
             shuffled, explored = (8000 / seconds([*ours, *mode], 3) for mode in ([], ["--explore"]))
             loop = [str(BUILD / "tests/bench/curl_loop"), url + "/step"]
             bare = median(500 / bare_seconds(loop, bodies, db, part) for part in range(9))
@@ -110,11 +119,16 @@ def request_rate() -> None:
         with closing(sqlite3.connect(db)) as connection, connection:  # or its tables would grow without end
             for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
                 connection.execute(f"DELETE FROM {name}")
-        return float(subprocess.check_output(loop, input="".join(bodies.splitlines(True)[500 * part :][:500]), text=True))
+        return float(
+            subprocess.check_output(loop, input="".join(bodies.splitlines(True)[500 * part :][:500]), text=True)
+        )
 
     means = [geometric_mean(each) for each in zip(*map(rates, sorted(GROUND.glob("scenarios/*.py"))))]
     names = ["Bare libcurl loop", "Shuffles, with resets and invariants", "--explore, the same"]
-    table("Client | Requests a second | Share", ([name, rate, f"{rate / means[0]:.0%}"] for name, rate in zip(names, means)))
+    table(
+        "Client | Requests a second | Share",
+        ([name, rate, f"{rate / means[0]:.0%}"] for name, rate in zip(names, means)),
+    )
 
 
 def engine() -> None:

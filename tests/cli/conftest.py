@@ -47,6 +47,8 @@ def web(runabout, notes):
 
     def run(name, *flags, **parameters):
         app = [] if "--app" in flags or "--base-url" in flags else ["--app", WEB_APP]
-        return runabout("run", TEST_PLUGINS / "web.so", "--journey", name, *app, *notes, *flags, *as_parameters(parameters))
+        return runabout(
+            "run", TEST_PLUGINS / "web.so", "--journey", name, *app, *notes, *flags, *as_parameters(parameters)
+        )
 
     return run

@@ -6,14 +6,22 @@ from pathlib import Path
 import pytest
 from harness import SCRIPTED
 
-FLAGS = {"shuffles": "shuffles", "repeat_bias": "repeat-heavy", "min_length": "min-length", "exhaustive": "exhaustive", "seed": "seed"}
+FLAGS = {
+    "shuffles": "shuffles",
+    "repeat_bias": "repeat-heavy",
+    "min_length": "min-length",
+    "exhaustive": "exhaustive",
+    "seed": "seed",
+}
 
 
 def subset(found, wanted):
     return {key: found[key] for key in wanted}
 
 
-@pytest.mark.parametrize("file", sorted(Path(__file__).with_name("conformance").glob("*.json")), ids=lambda file: file.stem)
+@pytest.mark.parametrize(
+    "file", sorted(Path(__file__).with_name("conformance").glob("*.json")), ids=lambda file: file.stem
+)
 def test_case(runabout, file):
     case = json.loads(file.read_text())
     script, options, expect = case["script"], case["options"], case["expect"]
@@ -24,7 +32,9 @@ def test_case(runabout, file):
     if "trail" in options:
         flags += ["--trail", json.dumps(options["trail"])]
 
-    done = runabout("run", SCRIPTED, "--param", "script=script.json", "--verbose", *flags).expect(2 if expect["error"] else 0)
+    done = runabout("run", SCRIPTED, "--param", "script=script.json", "--verbose", *flags).expect(
+        2 if expect["error"] else 0
+    )
 
     assert [subset(trail, ["mode", "seed", "steps"]) for trail in done.run["trails"]] == expect["trails"]
     assert subset(done.run["coverage"], expect.get("coverage", {})) == expect.get("coverage", {})

@@ -56,7 +56,10 @@ def test_a_failure_shows_the_validation_error(web):
 
 @pytest.mark.parametrize(
     "path, ending",
-    [("/status/422", "/status/422 answered 422: the start of the body"), ("/redirect/302?/there", "answered 302, redirecting to /there")],
+    [
+        ("/status/422", "/status/422 answered 422: the start of the body"),
+        ("/redirect/302?/there", "answered 302, redirecting to /there"),
+    ],
 )
 def test_a_failure_ends_with_the_last_response(web, path, ending):
     message = web("one request", path=path).failure["message"]
@@ -90,7 +93,10 @@ def test_https_is_verified(web, runabout):
     subprocess.run(
         "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
         " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem && cat cert.pem key.pem > both.pem",
-        shell=True, check=True, cwd=runabout.folder, capture_output=True,
+        shell=True,
+        check=True,
+        cwd=runabout.folder,
+        capture_output=True,
     )
     flags = ["--app", WEB_APP + " both.pem", "--base-url", "https://127.0.0.1:{port}", "--shuffles=1"]
     assert "--ca-cert" in web("one request", *flags, path="/echo").expect(3).err

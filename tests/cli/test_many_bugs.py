@@ -7,7 +7,12 @@ import pytest
 STEPS = [
     {"name": "noise", "repeatable": {}},
     {"name": "arm", "optional": True, "sql": ["UPDATE totals SET n = 1"]},
-    {"name": "note", "optional": True, "repeatable": {}, "sql": ["INSERT INTO notes SELECT NULL, 'x' FROM totals WHERE n"]},
+    {
+        "name": "note",
+        "optional": True,
+        "repeatable": {},
+        "sql": ["INSERT INTO notes SELECT NULL, 'x' FROM totals WHERE n"],
+    },
     {"name": "import", "optional": True, "sql": ["INSERT INTO notes SELECT NULL, 'y' FROM totals WHERE n"]},
     {"name": "explode", "optional": True, "when": {"fewer": ["arm", "noise"]}, "after": ["arm"], "fault": "crash"},
 ]
@@ -48,7 +53,9 @@ def test_a_mistyped_known_failure_is_refused(buggy):
 
 def test_regression_trails_are_replayed_first(buggy, runabout):
     flags = ["--known=no notes", "--interleave=journey,journey"]
-    shutil.copytree((runabout.folder / buggy(*flags, "--shuffles=100").failure["file"]).parent, runabout.folder / "trails")
+    shutil.copytree(
+        (runabout.folder / buggy(*flags, "--shuffles=100").failure["file"]).parent, runabout.folder / "trails"
+    )
     buggy("--known=no notes", "--shuffles=0").expect(0)
     done = buggy("--known=no notes", "--shuffles=0", "--regressions=trails")
     assert done.failure["name"] == "explode" and done.run["journeys"] == ["journey", "journey"]

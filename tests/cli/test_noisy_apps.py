@@ -56,7 +56,12 @@ def test_a_request_has_a_deadline(web):
 
 @pytest.mark.parametrize(
     "path, fragment",
-    [("/drop", "Empty reply"), ("/partial", "bytes remaining"), ("/endless", "limit of 64 MiB"), ("/loop", "more than 20 times")],
+    [
+        ("/drop", "Empty reply"),
+        ("/partial", "bytes remaining"),
+        ("/endless", "limit of 64 MiB"),
+        ("/loop", "more than 20 times"),
+    ],
 )
 def test_a_broken_response_fails_the_step(web, path, fragment):
     done = web("one request", path=path, follow="yes")

@@ -34,10 +34,15 @@ def test_a_missing_file(runabout):
 
 @pytest.mark.parametrize(
     "source, fragment",
-    [("int other;", "does not export runabout_entry"), ("void *absent(void); void *runabout_entry(void) { return absent(); }", "undefined symbol: absent")],
+    [
+        ("int other;", "does not export runabout_entry"),
+        ("void *absent(void); void *runabout_entry(void) { return absent(); }", "undefined symbol: absent"),
+    ],
 )
 def test_a_library_that_is_no_plugin(runabout, source, fragment):
-    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", runabout.folder / "plugin.so"], input=source, text=True, check=True)
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "-xc", "-", "-o", runabout.folder / "plugin.so"], input=source, text=True, check=True
+    )
     assert fragment in runabout("run", "plugin.so").expect(2).err
 
 
@@ -70,7 +75,9 @@ def test_misuse_of_the_abi_is_named(runabout, misuse, fragment):
 
 
 def test_a_failure_stands_even_if_the_plugin_ignores_it(runabout):
-    assert runabout("run", TEST_PLUGINS / "misuse.so", env={"MISUSE": "ignored failure"}).failure["message"] == "it failed"
+    assert (
+        runabout("run", TEST_PLUGINS / "misuse.so", env={"MISUSE": "ignored failure"}).failure["message"] == "it failed"
+    )
 
 
 def test_a_plugin_that_closes_our_descriptors_has_crashed(journey):

@@ -18,7 +18,9 @@ def random_steps(seed):
     for name in "abcdef"[: chance.randint(3, 6)]:
         step = {"name": name, "weight": chance.randint(1, 3), "optional": chance.random() < 0.3}
         step["after"] = [other["name"] for other in steps if chance.random() < 0.25 and "when" not in other]
-        step["draws"] = [sorted(chance.choices([-(2**63), -5, 0, 3, 2**40], k=2)) for _ in range(chance.randint(0, 2))]
+        step["draws"] = [
+            sorted(chance.choices([-(2**63), -5, 0, 3, 2**40], k=2)) for _ in range(chance.randint(0, 2))
+        ]
         if chance.random() < 0.6:
             step["repeatable"] = {"max": chance.choice([2, 4, None])}
         if steps and step["optional"]:
@@ -56,7 +58,11 @@ def essence(run):
 def test_every_trail_is_legal(runabout, seed, mode):
     steps = random_steps(seed)
     instances = [] if mode == "--exhaustive" else ["--interleave=journey,journey"]
-    trails = runabout(*runabout.scripted(steps), mode, *instances, "--max-executions=1500", "--verbose").expect(0).run["trails"]
+    trails = (
+        runabout(*runabout.scripted(steps), mode, *instances, "--max-executions=1500", "--verbose")
+        .expect(0)
+        .run["trails"]
+    )
     assert trails
     for trail in trails:
         assert_legal(trail, steps)
@@ -95,16 +101,22 @@ def test_a_guided_search_repeats_for_a_seed(runabout, notes, jobs):
     assert first == again != other
 
 
-@pytest.mark.parametrize("seed, mode", [(0, "--shuffles=40"), (1, "--randomize=7"), (2, "--exhaustive"), (3, "--shuffles=1")])
+@pytest.mark.parametrize(
+    "seed, mode", [(0, "--shuffles=40"), (1, "--randomize=7"), (2, "--exhaustive"), (3, "--shuffles=1")]
+)
 def test_shards_run_by_gnu_parallel_add_up_to_the_plain_run(runabout, seed, mode):
     arguments = [*runabout.scripted(random_steps(seed)), mode]
     whole = runabout(*arguments).expect(0).run
     words = " ".join(map(str, arguments))
-    runabout.shell(f"parallel --will-cite runabout {words} --shard {{}}/3 --json shard-{{}}.json ::: 1 2 3", env={"HOME": "."}).expect(0)
+    runabout.shell(
+        f"parallel --will-cite runabout {words} --shard {{}}/3 --json shard-{{}}.json ::: 1 2 3", env={"HOME": "."}
+    ).expect(0)
     merged = runabout("report", "shard-1.json", "shard-2.json", "shard-3.json", "--json=report.json").expect(0).run
     for run in (whole, merged):
         coverage = run.pop("coverage")
-        run["coverage"] = {key: sorted(coverage[key]) for key in ("steps", "unseen_pairs")}, coverage["distinct_orderings"]
+        run["coverage"] = {key: sorted(coverage[key]) for key in ("steps", "unseen_pairs")}, coverage[
+            "distinct_orderings"
+        ]
     assert essence(merged) == essence(whole)
     runabout("report", "shard-1.json", "shard-3.json").expect(2)
 
@@ -122,7 +134,10 @@ def test_each_job_has_its_own_app(web):
 
 @pytest.mark.parametrize(
     "flags, fragment",
-    [(["--base-url", "http://127.0.0.1:1"], "share one app"), (["--app", WEB_APP.replace("{db}", "notes.db")], "put {db} in --app")],
+    [
+        (["--base-url", "http://127.0.0.1:1"], "share one app"),
+        (["--app", WEB_APP.replace("{db}", "notes.db")], "put {db} in --app"),
+    ],
 )
 def test_jobs_never_share(web, flags, fragment):
     assert fragment in web("actors", "--jobs=2", *flags).expect(2).err

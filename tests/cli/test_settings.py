@@ -36,7 +36,11 @@ def test_one_mode_runs_and_the_losers_are_named(run):
     done = run("--shuffles=50", env={"RUNABOUT_SEED": "2"})
     assert played(done) == [("shuffled", 2)] and "--shuffles is ignored" in done.err
     done = run(env={"RUNABOUT_SEED": "2", "RUNABOUT_TRAIL": TRAIL}, toml="exhaustive = true")
-    assert played(done) == [("replayed", 5)] and "RUNABOUT_SEED is ignored" in done.err and "exhaustive is ignored" in done.err
+    assert (
+        played(done) == [("replayed", 5)]
+        and "RUNABOUT_SEED is ignored" in done.err
+        and "exhaustive is ignored" in done.err
+    )
     assert len(played(run("--exhaustive", "--explore", "--seed=1"))) == 6
 
 
@@ -76,7 +80,9 @@ def test_a_repeatable_flag_takes_one_value_as_it_is(runabout):
     assert '"[a,b]"' in done.failure["message"]
 
 
-@pytest.mark.parametrize("save", [lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\r\n"), lambda text: "\n\t" + text + "\n\n"])
+@pytest.mark.parametrize(
+    "save", [lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\r\n"), lambda text: "\n\t" + text + "\n\n"]
+)
 def test_files_as_people_save_them(run, runabout, save):
     (runabout.folder / "the tràil.json").write_text(save(json.dumps(json.loads(TRAIL), indent=4, ensure_ascii=False)))
     done = run(toml=save('# é\ntrail = "@the tràil.json" # why\nshrink_budget = 5\n'))
@@ -152,6 +158,9 @@ def test_a_wrong_trail_file_is_refused_quickly(run, runabout, text, fragment):
 
 
 def test_list_shows_the_constraints(runabout):
-    steps = [{"name": "a"}, {"name": "b", "after": ["a"], "weight": 3, "repeatable": {"min": 0, "max": 4}, "when": {"ran": "a"}}]
+    steps = [
+        {"name": "a"},
+        {"name": "b", "after": ["a"], "weight": 3, "repeatable": {"min": 0, "max": 4}, "when": {"ran": "a"}},
+    ]
     out = runabout("list", *runabout.scripted(steps, {"always": "SELECT 1"})[1:]).expect(0).out
     assert "b  0 to 4 times; after a; has a condition; weight 3" in out and "always" in out

@@ -12,7 +12,11 @@ NOISE = {"name": "noise", "repeatable": {"min": 3}, "draws": [[0, 9]], "sql": ["
 
 
 def faulty(fault, name="break"):
-    return [NOISE, {"name": "arm", "draws": [[5, 99]]}, {"name": name, "after": ["arm"], "draws": [[-9, 9]], "fault": fault}]
+    return [
+        NOISE,
+        {"name": "arm", "draws": [[5, 99]]},
+        {"name": name, "after": ["arm"], "draws": [[-9, 9]], "fault": fault},
+    ]
 
 
 def replay_commands(done):
@@ -47,7 +51,13 @@ def test_a_failing_condition_replays(journey):
 
 @pytest.mark.parametrize(
     "low, high, limit",
-    [(0, 1000, 417), (-1000, -1, -417), (-(2**63), 2**63 - 1, 5), (-(2**63), 2**63 - 1, -(2**62) + 3), (7, 2**63 - 1, 7)],
+    [
+        (0, 1000, 417),
+        (-1000, -1, -417),
+        (-(2**63), 2**63 - 1, 5),
+        (-(2**63), 2**63 - 1, -(2**62) + 3),
+        (7, 2**63 - 1, 7),
+    ],
 )
 def test_values_move_to_the_lowest_that_fails(journey, low, high, limit):
     steps = journey("threshold", low=low, high=high, limit=limit).failure["artifact"]["steps"]
@@ -92,7 +102,7 @@ def test_shrinking_can_be_turned_off(runabout, notes, flags, env):
 
 
 def test_both_printed_commands_replay_whatever_the_names_hold(runabout, notes):
-    done = runabout(*runabout.scripted(faulty("fail", "it's \"$(touch x)\" é\n!"), name="a,b 'c'"), *notes)
+    done = runabout(*runabout.scripted(faulty("fail", 'it\'s "$(touch x)" é\n!'), name="a,b 'c'"), *notes)
     shrunk, full = (runabout.shell(line).expect(1) for line in replay_commands(done))
     assert "noise" not in shrunk.out and "noise" in full.out and not (runabout.folder / "x").exists()
 
@@ -103,7 +113,15 @@ def test_a_trail_file_is_data_and_needs_only_the_configuration(runabout, notes):
     (runabout.folder / "runabout.toml").write_text('db = "sqlite:notes.db"\n[param]\nscript = "script.json"\n')
     failure = runabout("run", "journeys.so").failure
     saved = json.loads((runabout.folder / failure["file"]).read_text())
-    facts = dict(format=1, plugin="journeys.so", journeys=["journey"], parameters=["script"], kind="step", name="break", step="break")
+    facts = dict(
+        format=1,
+        plugin="journeys.so",
+        journeys=["journey"],
+        parameters=["script"],
+        kind="step",
+        name="break",
+        step="break",
+    )
     assert saved == facts | failure["artifact"]
     assert runabout("replay", "@" + failure["file"]).failure["artifact"] == failure["artifact"]
 
@@ -126,17 +144,25 @@ def test_a_php_artifact_replays_and_shrinks_on_request(runabout, notes):
     arguments = runabout.scripted(faulty("fail", "é/x"))[1:] + notes
     artifact = r'{"seed":7,"steps":[[null,"noise",4,[12]],[null,"arm",1],[null,"\u00e9\/x",1]]}'
     assert runabout("replay", artifact, *arguments).failure["artifact"]["steps"] == [
-        [None, "noise", 4, [9]], [None, "arm", 1], [None, "é/x", 1]
+        [None, "noise", 4, [9]],
+        [None, "arm", 1],
+        [None, "é/x", 1],
     ]
     assert runabout("replay", artifact, *arguments, "--shrink").steps == ["arm", "é/x"]
 
 
 @pytest.mark.parametrize(
     "entry, fragment",
-    [([None, "amr", 1], 'unknown step "amr"'), (["B", "arm", 1], 'unknown instance "B"'), ([None, "break", 1], '"break", is no longer reachable')],
+    [
+        ([None, "amr", 1], 'unknown step "amr"'),
+        (["B", "arm", 1], 'unknown instance "B"'),
+        ([None, "break", 1], '"break", is no longer reachable'),
+    ],
 )
 def test_a_stale_trail_says_what_has_changed(runabout, entry, fragment):
-    done = runabout("replay", json.dumps({"seed": 1, "steps": [entry]}), *runabout.scripted(faulty("fail"))[1:]).expect(2)
+    done = runabout("replay", json.dumps({"seed": 1, "steps": [entry]}), *runabout.scripted(faulty("fail"))[1:]).expect(
+        2
+    )
     assert done.error["code"] == "not_viable" and fragment in done.err
 
 

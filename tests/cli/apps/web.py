@@ -18,7 +18,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode
 
 LOGIN = """<form action="/echo"><input name="q"></form>
-<form method="post"><input type="hidden" name="_csrf" value="{token}"><input name="name"><input name="password"></form>"""
+<form method="post"><input type="hidden" name="_csrf" value="{token}">
+<input name="name"><input name="password"></form>"""
 PAGE = """<meta name="csrf-token" content="{token}"><h1> Edit &amp;
 save</h1><a class="big next" href="/page?n=2">Next</a><form action="echo"><input name="q"></form>
 <form id="edit" method="POST" action="/guarded"><input type="hidden" name="_csrf" value="{token}">
@@ -77,7 +78,9 @@ class Handler(BaseHTTPRequestHandler):
             for part in (message.get_payload() if message.is_multipart() else [])
         ]
         headers = {name.lower(): value for name, value in self.headers.items()}
-        self.answer(200, dict(method=self.command, path=self.path, headers=headers, body=self.body.decode(), parts=parts))
+        self.answer(
+            200, dict(method=self.command, path=self.path, headers=headers, body=self.body.decode(), parts=parts)
+        )
 
     def on_status(self):
         print("serving a", self.arguments[0], flush=True)
@@ -106,7 +109,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def on_login(self):
         fields = dict(parse_qsl(self.body.decode()))
-        if self.command == "GET" or fields["_csrf"] != self.token() or fields["password"] != fields["name"] + "-password":
+        if (
+            self.command == "GET"
+            or fields["_csrf"] != self.token()
+            or fields["password"] != fields["name"] + "-password"
+        ):
             return self.answer(200, LOGIN.format(token=self.token()))
         session = secrets.token_hex(8)
         sql("INSERT INTO sessions VALUES (?, ?)", session, fields["name"])
@@ -118,7 +125,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def on_me(self):
         scheme, _, secret = self.headers.get("Authorization", "").partition(" ")
-        ways = [f"{name} by cookie" for name, in sql("SELECT name FROM sessions WHERE id = ?", self.cookies.get("session"))]
+        ways = [
+            f"{name} by cookie" for name, in sql("SELECT name FROM sessions WHERE id = ?", self.cookies.get("session"))
+        ]
         ways += [secret.removesuffix("-token") + " by token"] if scheme == "Bearer" else []
         ways += [base64.b64decode(secret).decode().split(":")[0] + " by basic"] if scheme == "Basic" else []
         ways += [f"{name} by header" for name in self.headers.get_all("X-User", [])]

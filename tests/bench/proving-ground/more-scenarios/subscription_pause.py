@@ -20,7 +20,9 @@ ON = ["subscribe"]
 
 app.statement("subscribe", "INSERT INTO subscription DEFAULT VALUES")
 app.statement("add_card", "UPDATE subscription SET card = 1 WHERE NOT card", after=ON, repeat=(1, 2))
-app.statement("activate", "UPDATE subscription SET state = 'active' WHERE state = 'trial' AND card", after=ON, repeat=(1, 2))
+app.statement(
+    "activate", "UPDATE subscription SET state = 'active' WHERE state = 'trial' AND card", after=ON, repeat=(1, 2)
+)
 
 
 @app.step(after=ON, repeat=(1, 3))
@@ -31,7 +33,9 @@ def change_plan(c: Call) -> None:
 
 ACTIVE = ["activate"]
 app.statement("pause", "UPDATE subscription SET state = 'paused' WHERE state = 'active'", after=ACTIVE, repeat=(1, 2))
-app.statement("resume", "UPDATE subscription SET state = 'active' WHERE state = 'paused'", after=["pause"], repeat=(1, 2))
+app.statement(
+    "resume", "UPDATE subscription SET state = 'active' WHERE state = 'paused'", after=["pause"], repeat=(1, 2)
+)
 app.statement(
     "bill",
     "INSERT INTO bills (plan, rate) SELECT plan, rate FROM subscription WHERE state = 'active'",

@@ -20,7 +20,9 @@ OPEN = ["open_shop"]
 PRICE = (50, 80000)
 
 app.statement("open_shop", "INSERT INTO shop DEFAULT VALUES")
-app.statement("sell", "INSERT INTO sales (owed) SELECT :a FROM shop WHERE NOT holiday", after=OPEN, repeat=MANY, draws=[PRICE])
+app.statement(
+    "sell", "INSERT INTO sales (owed) SELECT :a FROM shop WHERE NOT holiday", after=OPEN, repeat=MANY, draws=[PRICE]
+)
 
 
 @app.step(after=["sell"], repeat=MANY, draws=[PRICE])

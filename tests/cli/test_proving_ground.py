@@ -1,0 +1,37 @@
+"""Guided search finds each planted bug and ends at its shortest trail, and no mode accuses an app without one."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+from harness import ROOT, SCRIPTED
+
+GROUND = ROOT / "tests/bench/proving-ground"
+SCENARIOS = sorted(GROUND.glob("scenarios/*.py"))
+EXECUTIONS = os.environ.get("RUNABOUT_TEST_EXECUTIONS", "1000")
+
+
+def play(runabout, scenario, app_flags, *flags):
+    app = [sys.executable, str(GROUND / "app.py"), "--scenario", str(scenario)]
+    description = json.loads(subprocess.check_output([*app, "--describe"]))
+    (runabout.folder / "script.json").write_text(json.dumps(description))
+    instances = ",".join([description["name"]] * description["instances"])
+    command = f"{shlex.join(app)} --port {{port}} --db {{db}} {app_flags}"
+    arguments = ["--param=script=script.json", "--param=post=/step", "--interleave", instances, "--db=sqlite:app.db"]
+    return runabout("run", SCRIPTED, *arguments, "--app", command, *flags, timeout=600), description["minimal"]
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_the_bug_is_found_and_shrunk(runabout, scenario):
+    done, shortest = play(runabout, scenario, "", "--explore", "--seed=1")
+    assert len(done.steps) == shortest and done.failure["replays"] <= 60
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("mode", ["--explore", "--repeat-heavy", "--min-length=40"])
+def test_the_fixed_app_raises_no_alarm(runabout, scenario, mode):
+    done, _ = play(runabout, scenario, "--fixed", mode, "--max-executions", EXECUTIONS)
+    assert done.expect(0).run["requests"] == int(EXECUTIONS)
