@@ -24,6 +24,15 @@ void undoing(const std::function<void()>& work, const std::function<void()>& und
   undo();
 }
 
+/// Such a snapshot is the only way back, so nothing may replace or discard it.
+void expect_no_leftovers(Keeper& keeper) {
+  const std::vector<std::string> dirty = keeper.leftovers();
+  if (dirty.empty()) return;
+  throw environment_error("unrestored",
+                          "{} may still hold changes that were never undone; run `runabout restore`",
+                          join(dirty, " and "));
+}
+
 void spoil(Storage& storage, const Target& copy) {
   for (Connection* database : storage.databases()) {
     std::vector<std::string> names;
@@ -58,13 +67,18 @@ void rehearse_reset(const Target& copy) {
   if (copy.reset_mode() == ResetMode::snapshot) expect_as_saved(copy);
 }
 
+std::string_view remedy_for(Engine engine) {
+  if (engine == Engine::sqlite) return "make the file and its folder writable";
+  return engine == Engine::postgres ? "connect as the tables' owner, with all rights on them"
+                                    : "grant the user ALL on the database";
+}
+
 }  // namespace
 
 Observation check_claim(const Target& target) {
-  const std::vector<std::string> dirty = Keeper(target).leftovers();
-  if (dirty.empty()) return {"no other run holds the data, and none has left it changed"};
-  throw environment_error("unrestored", "a run was killed before it could restore {}; run `runabout restore`",
-                          join(dirty, " and "));
+  Keeper keeper(target);
+  expect_no_leftovers(keeper);
+  return {"no other run holds the data, and none has left it changed"};
 }
 
 Observation check_app(const Settings& settings) {
@@ -75,6 +89,7 @@ Observation check_app(const Settings& settings) {
   // Under this mode a keeper saves whatever it can, and under `none` it would save nothing.
   if (kept.reset == ResetMode::none) kept.reset = ResetMode::truncate;
   Keeper keeper(kept);
+  expect_no_leftovers(keeper);
   Lane lane(commons, settings.target, keeper);
   if (!lane.has_own_app()) {
     lane.await_app();
@@ -112,11 +127,7 @@ Observation check_privileges(const DatabaseAddress& address, Duration lock_timeo
       connection->roll_back();
     } catch (const SqlError& error) {
       throw environment_error("no_privilege", "cannot write to the table {} of {}; {}\n{}", table.name,
-                              address.display(),
-                              address.engine == Engine::sqlite     ? "make the file and its folder writable"
-                              : address.engine == Engine::postgres ? "connect as the tables' owner"
-                                                                   : "grant the user ALL on the database",
-                              error.what());
+                              address.display(), remedy_for(address.engine), error.what());
     }
   }
   return {"every table of " + address.display() + " can be written"};
@@ -124,6 +135,7 @@ Observation check_privileges(const DatabaseAddress& address, Duration lock_timeo
 
 Observation check_reset(const Target& target) {
   Keeper keeper(target);
+  expect_no_leftovers(keeper);
   std::optional<Target> copy;
   std::string obstacle;
   undoing(
@@ -133,9 +145,12 @@ Observation check_reset(const Target& target) {
         } catch (const Error& error) {
           obstacle = error.what();
         }
-        if (copy) return rehearse_reset(*copy);
-        keeper.save_found(true);
-        expect_as_saved(target);
+        if (copy) {
+          rehearse_reset(*copy);
+        } else {
+          keeper.save_found(true);
+          expect_as_saved(target);
+        }
       },
       [&] {
         keeper.discard_snapshots();

@@ -58,13 +58,13 @@ std::string compile_command(const Path& source, const Language& language) {
 Path cache_folder() {
   const Path home = variable("HOME");
   for (const Path& base : {Path(variable("XDG_CACHE_HOME")), home / ".cache"}) {
-    const Path folder = base / "runabout/plugins";
+    Path folder = base / "runabout/plugins";
     std::error_code ignored;  // `access` has the last word
     if (folder.is_relative()) continue;
     fs::create_directories(folder, ignored);
     if (::chmod(folder.c_str(), 0700) == 0 && ::access(folder.c_str(), W_OK) == 0) return folder;
   }
-  const Path local = fs::absolute(".runabout/plugins");
+  Path local = fs::absolute(".runabout/plugins");
   fs::create_directories(local);
   return local;
 }
@@ -107,7 +107,7 @@ class Compilation {
 
   std::optional<Path> cached() const {
     try {
-      const Path object = object_for(inputs_in(rule_file()));
+      Path object = object_for(inputs_in(rule_file()));
       for (const Path& used : {object, rule_file()})
         fs::last_write_time(used, fs::file_time_type::clock::now());
       return object;
@@ -118,7 +118,7 @@ class Compilation {
 
   Path compile() const {
     drop_unused(cache_);
-    const Path draft = cache_ / fmt::format("{:016x}.so", mix(::getpid(), now().time_since_epoch().count()));
+    Path draft = cache_ / fmt::format("{:016x}.so", mix(::getpid(), now().time_since_epoch().count()));
     const Path draft_rule = Path(draft).replace_extension(".d");
     const auto start = fs::file_time_type::clock::now();
     run_compiler(draft, draft_rule);
@@ -128,7 +128,7 @@ class Compilation {
     // A file that was saved meanwhile may not be what the compiler read.
     if (std::ranges::any_of(inputs, [&](const Path& input) { return fs::last_write_time(input) > start; }))
       return draft;
-    const Path object = object_for(inputs);
+    Path object = object_for(inputs);
     fs::rename(draft, object);
     return object;
   }

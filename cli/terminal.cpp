@@ -20,12 +20,12 @@ constexpr std::string_view erase_line = "\r\033[K";
 
 bool is_terminal(int descriptor) {
   const char* kind = std::getenv("TERM");
-  return ::isatty(descriptor) == 1 && !(kind && std::string_view(kind) == "dumb");
+  return ::isatty(descriptor) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 bool wants_colour(int descriptor) {
   const char* refusal = std::getenv("NO_COLOR");
-  return is_terminal(descriptor) && !(refusal && *refusal != '\0');
+  return is_terminal(descriptor) && (refusal == nullptr || *refusal == '\0');
 }
 
 /// A closed stdout or stderr is no reason to lose the verdict or the reports, so failed writes are let be.

@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 
 /// For use inside a quoted argument.
 std::string escaped_for_cmake(std::string text) {
-  for (const std::string special : {"\\", "\"", "$", ";"}) text = replace_all(text, special, "\\" + special);
+  for (const char* special : {"\\", "\"", "$", ";"})
+    text = replace_all(text, special, fmt::format("\\{}", special));
   return text;
 }
 

@@ -40,7 +40,7 @@ std::string annotation(const Place& place, std::string_view heading, std::string
 
 bool on_github_actions() {
   const char* value = std::getenv("GITHUB_ACTIONS");
-  return value && std::string_view(value) == "true";
+  return value != nullptr && std::string_view(value) == "true";
 }
 
 std::string without_log_commands(std::string_view text) { return replace_all(text, "##[", "##\\x5b"); }

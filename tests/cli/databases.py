@@ -158,8 +158,8 @@ def app_command(name, arguments="{port} {db}"):
 
 
 @contextmanager
-def running_app(folder, name, *arguments):
-    """An app that runabout does not start. Gives its URL."""
+def listening(folder, command):
+    """An app that runabout does not start, with "{port}" among its arguments. Gives its URL."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
 
@@ -167,12 +167,16 @@ def running_app(folder, name, *arguments):
         with socket.socket() as client:
             return client.connect_ex(("127.0.0.1", port)) == 0
 
-    with subprocess.Popen([sys.executable, "-B", APPS / name, str(port), *arguments], cwd=folder) as app:
+    with subprocess.Popen([str(port) if word == "{port}" else word for word in command], cwd=folder) as app:
         try:
             wait_for(accepts)
             yield f"http://127.0.0.1:{port}"
         finally:
             app.kill()
+
+
+def running_app(folder, name, *arguments):
+    return listening(folder, [sys.executable, "-B", APPS / name, "{port}", *arguments])
 
 
 def tree(folder):

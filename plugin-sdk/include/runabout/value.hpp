@@ -45,7 +45,7 @@ class Value {
         real_(lent.real),
         name_(detail::copy(lent.name)),
         text_(detail::copy(lent.text)) {
-    for (std::size_t i = 0; i < lent.count; ++i) items_.push_back(Value(lent.items[i]));
+    for (std::size_t i = 0; i < lent.count; ++i) append(Value(lent.items[i]));
   }
   [[gnu::noinline]] Value(const Value&) = default;
   [[gnu::noinline]] Value(Value&&) noexcept = default;
@@ -68,7 +68,7 @@ class Value {
   /// Makes this a list, and appends to it.
   [[gnu::noinline]] Value& push(const Value& item) {
     kind_ = RUNABOUT_LIST;
-    items_.push_back(Value(item));
+    append(item);
     items_.back().name_.clear();
     return *this;
   }
@@ -150,6 +150,9 @@ class Value {
     made.kind_ = kind;
     return made;
   }
+
+  /// The one way in, so that the vector's growth is compiled once.
+  void append(Value item) { items_.push_back(std::move(item)); }
 
   bool is_named_pair() const {
     return kind_ == RUNABOUT_LIST && size() == 2 && items_[0].kind_ == RUNABOUT_TEXT;
