@@ -13,6 +13,10 @@ class Claim {
  public:
   virtual ~Claim() = default;
 
+  /// A server goes on with the statement of a client that was killed, and keeps its locks meanwhile. This
+  /// ends every session of ours that is busy in the database, so call it only when none should be.
+  virtual void end_stray_sessions() {}
+
   /// Makes copy number `index` with the same schema, rows and counters, and no snapshots. On PostgreSQL,
   /// nothing else may be connected to the database, not even a `Connection` or `Snapshot` of ours.
   virtual DatabaseAddress clone(int index) = 0;

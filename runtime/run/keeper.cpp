@@ -37,6 +37,16 @@ Keeper::Keeper(Target target) : target_(std::move(target)) {
                                           "another run is using {}; wait for it, or use another directory",
                                           directory.path.string()));
   }
+  end_stray_sessions();
+}
+
+void Keeper::end_stray_sessions() {
+  for (const std::unique_ptr<Claim>& each : claims_) {
+    try {
+      each->end_stray_sessions();
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): if one is still there, the reset names it
+    }
+  }
 }
 
 bool Keeper::is_there(const DatabaseAddress& address) {

@@ -19,6 +19,9 @@ class Keeper {
   /// Throws an environment error if another run holds any of them.
   explicit Keeper(Target target);
 
+  /// Call it when no worker is connected.
+  void end_stray_sessions();
+
   /// What a killed run has left unrestored.
   std::vector<std::string> leftovers();
 

@@ -86,8 +86,10 @@ void Lane::start_worker() {
 }
 
 void Lane::stop_worker() {
+  if (!worker_) return;
   past_requests_ = requests();
   worker_.reset();
+  keeper_.end_stray_sessions();
 }
 
 Answer Lane::ask(Order order) {

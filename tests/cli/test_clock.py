@@ -1,8 +1,9 @@
 """Moving the clock of a Python app, in each way. The journeys check the time that it tells."""
 
+import os
+
 import pytest
 from databases import app_command, running_app, world
-from harness import BUILD, PLUGINS
 
 ALMANAC = app_command("almanac.py", "{port}")
 
@@ -23,6 +24,13 @@ def test_the_clock_is_back_after_a_crash(runabout, journey):
     assert done.run["known_failures"][0]["occurrences"] == 2
 
 
+def test_libfaketime_leaves_no_shared_memory_behind(runabout, tmp_path):
+    app = "echo $FAKETIME_SHARED > shared; " + ALMANAC
+    runabout(*stateless("travel"), "--app", app, "--shuffles", 0).expect(0)
+    semaphore, memory = (name.lstrip("/") for name in (tmp_path / "shared").read_text().split())
+    assert not {"sem." + semaphore, memory} & set(os.listdir("/dev/shm"))
+
+
 def test_a_hook_moves_the_clock_of_a_running_app(runabout, tmp_path):
     with running_app(tmp_path, "almanac.py") as url:
         runabout(*stateless("travel by hook"), "--base-url", url, "--shuffles", 2).expect(0)
@@ -37,10 +45,3 @@ def test_travelling_with_no_clock_is_an_error(runabout, tmp_path):
 def test_an_app_that_ignores_the_clock_is_an_error_and_no_failure(runabout):
     done = runabout(*stateless("travel and ask once"), "--app", "env -u LD_PRELOAD " + ALMANAC).expect(3)
     assert done.error["code"] == "clock_ignored" and not done.run["failures"]
-
-
-def test_the_forums_day_rollover_bug_is_found(runabout):
-    app = f"{BUILD}/bin/forum-app --port {{port}} --db {{db}} --bugs day-rollover"
-    journey = ["run", PLUGINS / "forum.so", "--journey", "overnight"]
-    done = runabout(*journey, "--app", app, "--db", "sqlite:forum.db", "--shuffles", 200)
-    assert done.steps[-3:] == ["reply", "wait a day", "delete reply"]

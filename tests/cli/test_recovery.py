@@ -1,9 +1,10 @@
 """Signals, kills, `runabout restore`, and two runs that meet."""
 
+import itertools
 import signal
 
 import pytest
-from databases import READ, WRITE, on, processes_in, running_app, sh, sql, tree
+from databases import ENGINES, READ, WRITE, on, processes_in, running_app, sh, sql, tree
 from harness import wait_for
 
 
@@ -36,7 +37,11 @@ def kill_midway(runabout, puppet, *command):
     (runabout.folder / "go").touch()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "database, number",
+    [*itertools.product(ENGINES, [signal.SIGINT, signal.SIGTERM]), ("sqlite", signal.SIGQUIT)],
+    indirect=["database"],
+)
 def test_a_signal_ends_the_run_with_the_data_back(runabout, puppet, database, files, command, number):
     before = tree(files.parent)
     with database.unchanged():

@@ -72,6 +72,17 @@ def test_the_data_is_back_after_a_failure(runabout, database, fault):
     assert (failure["name"], failure["reproduction"]) == ("write", None)
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_query_that_never_ends_does_not_block_the_reset(runabout, database, jobs):
+    digits = " UNION ".join(f"SELECT {digit} AS n" for digit in range(10))
+    tables = ", ".join(f"({digits}) t{at}" for at in range(12))
+    endless = f"SELECT sum(id + t0.n + t11.n) FROM notes, {tables}"
+    with database.unchanged():
+        arguments = ["--db", database.url, "--step-timeout", "500ms", "--no-shrink", "--jobs", jobs]
+        done = runabout(*one_step(runabout, WRITE, endless), *arguments)
+    assert done.failure["kind"] == "timeout" and done.run["error"] is None
+
+
 @pytest.mark.parametrize("reset", ["snapshot", "rollback"])
 def test_a_failure_shows_the_rows_that_its_step_changed(runabout, database, reset):
     database.sql("CREATE TABLE many (n integer)", "INSERT INTO notes (body) VALUES ('doomed')")
@@ -102,11 +113,13 @@ def test_a_failure_shows_the_rows_that_its_step_changed(runabout, database, rese
     ],
     indirect=["database"],
 )
-def test_what_cannot_be_restored_is_refused_by_name(runabout, database, obstacle):
+def test_what_cannot_be_restored_is_refused_by_name_and_truncate_works(runabout, database, obstacle):
     database.sql(obstacle)
     with database.unchanged():
         error = runabout(*one_step(runabout, WRITE), "--db", database.url).expect(3).error
     assert error["code"] == "unsupported_schema" and "awkward" in error["message"]
+    done = runabout(*one_step(runabout, WRITE), "--db", "main=" + database.url, "--truncate", "main=notes").expect(0)
+    assert "only the chosen reset will undo this run" in done.err and database.sql(READ) == []
 
 
 ADDITIONS = ["CREATE TABLE extra (n integer)", "ALTER TABLE notes ADD n integer", "CREATE INDEX i ON notes (body)"]
@@ -278,7 +291,7 @@ def test_jobs_work_on_clones_which_are_dropped(runabout, puppet, database, tmp_p
     files.mkdir()
     (files / "found").touch()
     journey = puppet.journey({"write": sql(WRITE, READ) + sh("mkdir upload; ls")})
-    arguments = [*puppet.app("{port} {db} {dir}"), "--db", database.url, "--dir", files]
+    arguments = [*puppet.app("{port} {db:main} {dir:up}"), "--db", f"main={database.url}", "--dir", f"up={files}"]
     with database.unchanged():
         runabout(*journey, *arguments, "--jobs", 2, "--shuffles", 5).expect(0)
     assert puppet.results("write") == [[[], [[1, "found"], [2, "written"]], "found\nupload\n"]] * 6

@@ -27,6 +27,8 @@ class MysqlClaim final : public Claim {
     if (only_cell(locked) != Value(1)) throw in_use(address);
   }
 
+  void end_stray_sessions() override { source_->end_our_busy_sessions(); }
+
   DatabaseAddress clone(int index) override {
     DatabaseAddress copy = clone_address(source_->address(), index);
     explaining_failure(*source_, "clone", [&] {

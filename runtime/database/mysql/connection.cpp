@@ -16,8 +16,7 @@ namespace {
 /// The server has one limit on prepared statements for all its clients together.
 constexpr std::size_t most_statements = most_cached_statements / 4;
 
-/// Each of our connections holds a lock of this name and its id, so that it is not blamed in place of the
-/// app.
+/// Each of our connections holds a lock of this name and its id, which tells it from the app's.
 constexpr std::string_view own_mark = "runabout_connection_";
 
 std::string connection_string(const DatabaseAddress& address) {
@@ -206,6 +205,14 @@ void MysqlConnection::truncate(const std::vector<std::string>& tables) {
 }
 
 std::int64_t MysqlConnection::id() const { return static_cast<std::int64_t>(mysql_thread_id(handle_)); }
+
+void MysqlConnection::end_our_busy_sessions() {
+  const Rows busy = query(fmt::format(
+      "SELECT id FROM information_schema.processlist WHERE db = database() AND id <> connection_id() "
+      "AND info IS NOT NULL AND is_used_lock(concat('{}', id)) = id",
+      own_mark));
+  for (const std::string& session : first_column(busy)) query("KILL " + session);
+}
 
 std::string MysqlConnection::blockers() {
   const auto connections = [&](std::string_view condition) {

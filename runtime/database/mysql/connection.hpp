@@ -54,6 +54,9 @@ class MysqlConnection final : public EngineConnection {
 
   std::int64_t id() const;
 
+  /// Those in this database, other than this one.
+  void end_our_busy_sessions();
+
  private:
   Rows run_prepared(std::string_view sql, std::span<const Value> values);
   std::int64_t transaction_statements();

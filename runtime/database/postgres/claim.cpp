@@ -21,6 +21,13 @@ class PostgresClaim final : public Claim {
         "'statement_timeout')");
   }
 
+  void end_stray_sessions() override {
+    connection_.query(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() "
+        "AND usename = session_user AND application_name = 'runabout' AND state = 'active' "
+        "AND pid <> pg_backend_pid()");
+  }
+
   DatabaseAddress clone(int index) override {
     DatabaseAddress copy = clone_address(connection_.address(), index);
     explaining_failure(connection_, "clone", [&] {
