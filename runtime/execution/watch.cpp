@@ -14,10 +14,6 @@ namespace {
 constexpr std::size_t budget = 8000;
 constexpr std::size_t most_rows = 1000;
 
-std::size_t query_cost(const Connection& database) {
-  return database.address().engine == Engine::sqlite ? 20 : 500;
-}
-
 using Words = std::set<std::string>;
 
 /// Its identifiers in lower case, and "*" if it selects every column.
@@ -61,14 +57,25 @@ std::uint32_t class_of(const Value& cell) {
   return is_word ? static_cast<std::uint32_t>(hash_text(*text)) | cell_class::first_word : cell_class::amount;
 }
 
-struct Candidate {
+std::size_t cost_of_reading(Connection& database, const Table& table) {
+  constexpr std::size_t too_much = budget + 1;
+  try {
+    const std::size_t rows = database.query(fmt::format("SELECT 1 FROM {} LIMIT {}", table.quoted, most_rows)).rows.size();
+    const std::size_t query_cost = database.address().engine == Engine::sqlite ? 20 : 500;
+    return rows == most_rows ? too_much : query_cost + (rows * table.columns.size());
+  } catch (const SqlError&) {
+    return too_much;  // we may not read it
+  }
+}
+
+struct Offer {
   Connection* database;
   Table table;
   TableSight sight;
   std::size_t cost;
 };
 
-Candidate size_up(Connection& database, Table table, const std::vector<Words>& queries) {
+Offer size_up(Connection& database, Table table, const std::vector<Words>& queries) {
   TableSight sight{.related = queries.empty()};
   for (const std::string& column : table.columns) {
     bool related = queries.empty();
@@ -79,10 +86,7 @@ Candidate size_up(Connection& database, Table table, const std::vector<Words>& q
     }
     sight.columns.push_back({related});
   }
-  const Rows some = database.query(fmt::format("SELECT 1 FROM {} LIMIT {}", table.quoted, most_rows));
-  const std::size_t cost = some.rows.size() == most_rows
-                               ? budget + 1
-                               : query_cost(database) + (some.rows.size() * table.columns.size());
+  const std::size_t cost = cost_of_reading(database, table);
   return {&database, std::move(table), std::move(sight), cost};
 }
 
@@ -92,15 +96,15 @@ Watch::Watch(const std::vector<Connection*>& databases, const std::vector<std::s
     : databases_(databases) {
   std::vector<Words> read(queries.size());
   std::ranges::transform(queries, read.begin(), words_of);
-  std::vector<Candidate> candidates;
+  std::vector<Offer> offers;
   for (Connection* database : databases) {
-    for (Table& table : database->tables()) candidates.push_back(size_up(*database, std::move(table), read));
+    for (Table& table : database->tables()) offers.push_back(size_up(*database, std::move(table), read));
   }
-  std::ranges::stable_sort(candidates, {},
-                           [](const Candidate& each) { return std::pair(!each.sight.related, each.cost); });
+  std::ranges::stable_sort(offers, {},
+                           [](const Offer& each) { return std::pair(!each.sight.related, each.cost); });
 
   std::size_t spent = 0;
-  for (Candidate& each : candidates) {
+  for (Offer& each : offers) {
     if ((spent += each.cost) > budget) {
       spent -= each.cost;
       sees_all_tables_ = false;

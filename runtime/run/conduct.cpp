@@ -59,6 +59,9 @@ class Run {
     survives(result_, [&] { crew_.close(); });
     result_.requests = crew_.requests();
     result_.notes = describe(crew_.habits());
+    if (const auto& replayed = settings_.search.trail; replayed && replayed->failure && result_.status() == Status::passed) {
+      result_.notes.push_back(fmt::format(R"(The saved failure of "{}" does not happen now.)", replayed->failure->name));
+    }
     result_.coverage = search_.coverage();
     if (result_.status() == Status::passed && settings_.search.shard.count == 1) judge_the_whole();
   }

@@ -71,7 +71,9 @@ void Search::dispatch(std::size_t lane) {
   LaneState& state = lanes_[lane];
   // An explorer learns from its own trails, so which lane gets which must not depend on timing.
   const bool is_guided = settings_.search.kind == SearchKind::explore;
-  if (budget_is_spent() || (is_guided && state.uncounted > 0)) return;
+  // Outcomes that wait behind a returned plan may hold a failure, so it is played even once the time is up.
+  const bool others_wait = !returned_.empty() && !played_.empty() && result_.executions < budget_.executions;
+  if ((budget_is_spent() && !others_wait) || (is_guided && state.uncounted > 0)) return;
 
   Order order{.allowance = {budget_.executions - result_.executions, budget_.deadline}};
   if (is_guided && lanes_.size() > 1) order.allowance.executions = budget_.executions;

@@ -110,7 +110,7 @@ def request_rate() -> None:
             bodies = "".join(
                 json.dumps({"step": name, "instance": label, "draws": draws}) + "\n" for label, name, _, draws in steps
             )
-            shuffled, explored = (8000 / seconds([*ours, *mode], 3) for mode in ([], ["--explore"]))
+            shuffled, explored = 8000 / seconds(ours, 3), 8000 / seconds([*ours, "--explore"], 3)
             loop = [str(BUILD / "tests/bench/curl_loop"), url + "/step"]
             bare = median(500 / bare_seconds(loop, bodies, db, part) for part in range(9))
         return [bare, shuffled, explored]
