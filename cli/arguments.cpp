@@ -29,7 +29,7 @@ class Formatter final : public CLI::Formatter {
   Formatter() { column_width(32); }
 
   std::string make_option_opts(const CLI::Option* flag) const override {
-    const std::string value = flag->get_option_text();
+    const std::string& value = flag->get_option_text();
     return value.empty() || value.starts_with("[=") ? value : " " + value;
   }
 

@@ -121,8 +121,9 @@ bool Catalog::play(const Cast& cast, const Settings& settings) const {
   const RunResult& run =
       job_.result.runs.emplace_back(conduct(settings, instances, job_.terminal, job_.secrets));
   job_.show(run, settings.coverage);
-  return !run.interrupted && !(run.error && (run.error->problem.blame == Blame::environment ||
-                                             run.error->problem.code == "usage"));
+  const bool would_recur =
+      run.error && (run.error->problem.blame == Blame::environment || run.error->problem.code == "usage");
+  return !run.interrupted && !would_recur;
 }
 
 }  // namespace runabout

@@ -86,12 +86,14 @@ class Reader {
       return option.value_name == "COMMAND" ? text->get()
                                             : expand(text->get(), origin);  // a command's shell does that
     }
-    const char* wanted = option.shape == Shape::toggle ? "true or false"
-                         : is_toggle                   ? "true, false or a whole number"
-                         : is_number                   ? "a whole number, without quotes"
-                         : option.shape == Shape::list ? "text in quotes, or a list of such"
-                                                       : "text in quotes";
-    throw input_error("config", "{} must be {}", origin, wanted);
+    throw input_error("config", "{} must be {}", origin, wanted_for(option.shape, is_number));
+  }
+
+  static const char* wanted_for(Shape shape, bool is_number) {
+    if (shape == Shape::toggle) return "true or false";
+    if (shape == Shape::toggle_or_value) return "true, false or a whole number";
+    if (is_number) return "a whole number, without quotes";
+    return shape == Shape::list ? "text in quotes, or a list of such" : "text in quotes";
   }
 
   /// Replaces ${NAME} from the environment. "$${" stands for "${".

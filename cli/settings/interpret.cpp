@@ -1,6 +1,7 @@
 #include "settings/interpret.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "http/url.hpp"
 #include "report/mask.hpp"
@@ -15,8 +16,8 @@ namespace fs = std::filesystem;
 /// Parameters add up over the layers, key by key.
 Fields parameters_from(const Sources& sources) {
   Fields parameters;
-  for (auto layer = sources.layers().rbegin(); layer != sources.layers().rend(); ++layer) {
-    for (const Given& given : *layer) {
+  for (const Source& layer : std::views::reverse(sources.layers())) {
+    for (const Given& given : layer) {
       if (given.option->name != "param") continue;
       const auto equals = given.text.find('=');
       if (equals == 0 || equals == std::string::npos)
@@ -141,7 +142,7 @@ Settings settings_from(const Sources& sources) {
 
 std::vector<std::string> secrets_in(const Settings& settings) {
   std::vector<std::string> secrets;
-  for (const DatabaseAddress& address : settings.target.databases) secrets.push_back(address.password);
+  std::ranges::transform(settings.target.databases, std::back_inserter(secrets), &DatabaseAddress::password);
   if (const auto url = parse_url(replace_all(settings.target.base_url, "{port}", "1")))
     secrets.push_back(url->password);
   for (const Field& parameter : settings.parameters) {

@@ -53,9 +53,9 @@ std::optional<std::int64_t> Sources::integer(std::string_view name, std::int64_t
     return std::nullopt;
   const std::optional<std::int64_t> number = parse_integer(trim(given->text));
   if (number && *number >= least && *number <= most) return number;
-  const std::string range = least == INT64_MIN  ? "that fits in 64 bits"
-                            : most == INT64_MAX ? fmt::format("of {} or more", least)
-                                                : fmt::format("from {} to {}", least, most);
+  std::string range =
+      most == INT64_MAX ? fmt::format("of {} or more", least) : fmt::format("from {} to {}", least, most);
+  if (least == INT64_MIN) range = "that fits in 64 bits";
   throw input_error("usage", R"({} must be a whole number {}, not "{}")", given->origin, range, given->text);
 }
 

@@ -30,6 +30,7 @@ const Value& Context::recall_as(std::string_view key, const Value& like) const {
   }
   if (like.as<List>()) return no_items;
   std::vector<std::string> keys;
+  keys.reserve(instance.belongings.memory.size());
   for (const auto& [name, remembered] : instance.belongings.memory) keys.push_back(name);
   throw input_error(
       "unknown_key",
@@ -77,7 +78,7 @@ Rows Context::query(const Statement& statement) {
   }
 }
 
-void Context::noop(std::string_view reason) {
+void Context::noop(std::string_view reason) const {
   if (scene.activity.phase == Phase::step) scene.turn.execution->no_effect = reason.empty() ? "noop" : reason;
 }
 

@@ -40,7 +40,7 @@ struct Context {
   std::shared_ptr<const Reply> last_reply() const;
 
   Rows query(const Statement& statement);
-  void noop(std::string_view reason);
+  void noop(std::string_view reason) const;
   void defer(Callback callback);
   void set_clock(std::int64_t offset);
   void proceed();

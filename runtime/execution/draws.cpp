@@ -40,7 +40,7 @@ std::size_t open_draw(const Execution& execution) {
 std::int64_t draw(Context& context, DrawKind kind, std::int64_t low, std::int64_t high) {
   if (kind == DrawKind::pick && high < low) {
     throw input_error("bad_draw",
-                      "there is nothing to pick from; guard the step with `when`, or call noop() instead");
+                      "there is nothing to pick from; guard the step with `when`, or call skip() first");
   }
   if (high < low)
     throw input_error("bad_draw", "cannot draw from {} to {}; give the lower end first", low, high);

@@ -60,7 +60,8 @@ std::uint32_t class_of(const Value& cell) {
 std::size_t cost_of_reading(Connection& database, const Table& table) {
   constexpr std::size_t too_much = budget + 1;
   try {
-    const std::size_t rows = database.query(fmt::format("SELECT 1 FROM {} LIMIT {}", table.quoted, most_rows)).rows.size();
+    const std::size_t rows =
+        database.query(fmt::format("SELECT 1 FROM {} LIMIT {}", table.quoted, most_rows)).rows.size();
     const std::size_t query_cost = database.address().engine == Engine::sqlite ? 20 : 500;
     return rows == most_rows ? too_much : query_cost + (rows * table.columns.size());
   } catch (const SqlError&) {
@@ -105,12 +106,12 @@ Watch::Watch(const std::vector<Connection*>& databases, const std::vector<std::s
 
   std::size_t spent = 0;
   for (Offer& each : offers) {
-    if ((spent += each.cost) > budget) {
-      spent -= each.cost;
+    if (spent + each.cost > budget) {
       sees_all_tables_ = false;
       sees_all_related_ = sees_all_related_ && !each.sight.related;
       continue;
     }
+    spent += each.cost;
     Watched& watched = tables_.emplace_back(
         Watched{each.database, fmt::format("SELECT * FROM {} LIMIT {}", each.table.quoted, 10 * most_rows)});
     for (const std::string& column : each.table.columns)

@@ -145,9 +145,9 @@ const Page::Node* Page::owner_of(const Node& element) const {
   }
   // In <table><form>, the form is left empty, yet owns the controls up to its end tag.
   const auto start_of = [](const Node* node) { return node->v.element.start_pos.offset; };
-  const auto before = std::find_if(forms_.rbegin(), forms_.rend(),
-                                   [&](const Node* form) { return start_of(form) < start_of(&element); });
-  if (before == forms_.rend()) return nullptr;
+  const auto after = std::ranges::lower_bound(forms_, start_of(&element), {}, start_of);
+  if (after == forms_.begin()) return nullptr;
+  const auto before = after - 1;
   const std::string between =
       lower_case(html_.substr(start_of(*before), start_of(&element) - start_of(*before)));
   return between.find("</form") == std::string::npos ? *before : nullptr;

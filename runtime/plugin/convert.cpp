@@ -98,6 +98,7 @@ void Loan::lend(std::shared_ptr<const Reply> reply, runabout_response& response)
     headers.push_back({lower_case(header.name), header.value});
   response = {response.struct_size,
               exchange.response.status,
+              runabout::lend(exchange.request.method),
               runabout::lend(exchange.request.url),
               lend(std::move(headers)),
               runabout::lend(exchange.response.body),

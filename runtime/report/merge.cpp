@@ -102,7 +102,7 @@ void add(RunResult& sum, RunResult more) {
   append_new(sum.notes, more.notes);
   if (!sum.search_seed) sum.search_seed = more.search_seed;
   if (more.search_seed && more.search_seed != sum.search_seed) {
-    append_new(sum.notes, {fmt::format("Part of this run had the search seed {}.", *more.search_seed)});
+    append_new(sum.notes, {fmt::format("Part of this run had --randomize={}.", *more.search_seed)});
   }
 }
 

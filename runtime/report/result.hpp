@@ -55,6 +55,7 @@ struct ReportedFailure {
   std::uint64_t original_length = 0;
   std::uint64_t replays = 0;
   std::uint64_t occurrences = 1;  ///< Trails that failed this way.
+  bool shrinking_was_tried = false;
   bool values_shrunk = false;
   bool shrink_budget_spent = false;
   std::optional<Reproduction> reproduction;
@@ -96,7 +97,7 @@ struct RunResult {
   /// Sentences about how the run went, such as a switch to fresh connections.
   std::vector<std::string> notes;
 
-  /// The base of `--randomize` or the seed of `--explore`, which repeats the run.
+  /// The base of `--randomize`, which repeats the run.
   std::optional<std::int64_t> search_seed;
 
   bool interrupted = false;  ///< A signal ended it early.

@@ -53,7 +53,9 @@ std::string shrinking(const ReportedFailure& reported) {
                        reported.values_shrunk ? ", with simpler values," : "", replays);
   }
   if (reported.values_shrunk) return fmt::format("Shrunk its values only, in {}.", replays);
-  return reported.replays > 0 ? fmt::format("Nothing simpler failed in {}.", replays) : "Not shrunk.";
+  if (reported.replays > 0) return fmt::format("Nothing simpler failed in {}.", replays);
+  return reported.shrinking_was_tried && !reported.shrink_budget_spent ? "It is already as simple as can be."
+                                                                       : "Not shrunk.";
 }
 
 }  // namespace
@@ -85,7 +87,8 @@ std::vector<std::string> remarks(const RunResult& run) {
     }
   }
   sentences.insert(sentences.end(), run.notes.begin(), run.notes.end());
-  if (run.search_seed) sentences.push_back(fmt::format("Search seed: {}", *run.search_seed));
+  if (run.search_seed)
+    sentences.push_back(fmt::format("Repeat this search with --randomize={}", *run.search_seed));
   return sentences;
 }
 

@@ -47,7 +47,7 @@ class Run {
     bool can_go_on = survives(result_, [&] { crew_.open(); });
     while (can_go_on && !search_.is_over() && result_.failures.empty()) {
       can_go_on = survives(result_, [&] { search_.run(); });
-      can_go_on = can_go_on && !(result_.error && result_.error->problem.blame == Blame::environment);
+      if (result_.error && result_.error->problem.blame == Blame::environment) can_go_on = false;
       for (Finding& finding : std::exchange(search_.findings(), {})) {
         Investigation investigation(settings_, roster_, crew_, progress_, std::move(finding));
         bool stands = true;
@@ -59,8 +59,15 @@ class Run {
     survives(result_, [&] { crew_.close(); });
     result_.requests = crew_.requests();
     result_.notes = describe(crew_.habits());
-    if (const auto& replayed = settings_.search.trail; replayed && replayed->failure && result_.status() == Status::passed) {
-      result_.notes.push_back(fmt::format(R"(The saved failure of "{}" does not happen now.)", replayed->failure->name));
+    if (const auto& replayed = settings_.search.trail;
+        replayed && replayed->failure && result_.status() == Status::passed) {
+      result_.notes.push_back(
+          fmt::format(R"(The saved failure of "{}" does not happen now.)", replayed->failure->name));
+    }
+    // One trail says nothing of whether a known failure has stopped.
+    if (settings_.search.kind == SearchKind::trail || settings_.search.kind == SearchKind::seed) {
+      std::erase_if(result_.known_failures,
+                    [](const KnownFailureCount& each) { return each.occurrences == 0; });
     }
     result_.coverage = search_.coverage();
     if (result_.status() == Status::passed && settings_.search.shard.count == 1) judge_the_whole();

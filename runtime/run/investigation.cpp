@@ -10,10 +10,17 @@ using namespace std::chrono_literals;
 
 constexpr int sample_size = 10;
 constexpr Duration longest_sample = 20s;
+constexpr Duration longest_confirming = 3s;
 
 /// Ends a shrink that has nothing to show for its first replays, if the failure does not return either.
 struct Unconfirmed {};
 constexpr std::size_t replays_before_doubt = 12;
+
+const char* flakiness(bool owns_app, bool has_app) {
+  if (owns_app) return "It varies on fresh app processes too, so the app or the journey is flaky.";
+  if (has_app) return "The app is flaky, or state leaks between trails; with --app, runabout can tell which.";
+  return "The journey does not do the same each time; take all randomness from its context.";
+}
 
 /// Enough to miss a failure that comes that often only once in twenty times.
 int tries_for(const Reproduction& seen) {
@@ -59,15 +66,20 @@ bool Investigation::shrinks_and_stands() {
   }
   if (!witness(true)) return false;
 
-  // Guided search is there to save requests, and a hang costs a whole timeout each time.
-  const bool is_frugal = settings_.search.kind == SearchKind::explore;
-  const std::size_t wanted = finding_.outcome.failure->kind == FailureKind::timeout ? 1 : is_frugal ? 3 : 8;
+  const std::size_t wanted = confirmations_wanted();
   std::size_t more = wanted - std::min(wanted, shrunk_.reproductions + 1);
   if (shrunk_.contradicted) more = std::max<std::size_t>(more, 5);
-  for (; more > 0; --more) {
-    if (!returns(shrunk_.plan, false)) return false;
+  Plan plan = shrunk_.plan;
+  plan.purpose = Purpose::probe;  // the witness has shown that it does not pass by itself
+  for (const Instant start = now(); more > 0 && now() - start < longest_confirming; --more) {
+    if (!crew_.play(plan).fails_like(*finding_.outcome.failure)) return false;
   }
   return true;
+}
+
+std::size_t Investigation::confirmations_wanted() const {
+  if (finding_.outcome.failure->kind == FailureKind::timeout) return 1;  // each costs a whole timeout
+  return settings_.search.kind == SearchKind::explore ? 3 : 8;  // guided search is there to save requests
 }
 
 void Investigation::shrink_with(const Care& care) {
@@ -170,11 +182,7 @@ void Investigation::explain_unreliable() {
     if (seen.reproduced == seen.attempts) return;
     last = seen;
   }
-  last.diagnosis =
-      owns_app ? "It varies on fresh app processes too, so the app or the journey is flaky."
-      : settings_.target.base_url.empty()
-          ? "The journey does not do the same each time; take all randomness from its context."
-          : "The app is flaky, or state leaks between trails; with --app, runabout can tell which.";
+  last.diagnosis = flakiness(owns_app, !settings_.target.base_url.empty());
   reproduction_ = last;
 }
 

@@ -29,6 +29,7 @@ class Investigation {
   };
 
   bool shrinks_and_stands();
+  std::size_t confirmations_wanted() const;
   void shrink_with(const Care& care);
   Outcome probe(Plan plan, const Care& care);
   bool witness(bool on_fresh_app);

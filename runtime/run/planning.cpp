@@ -36,7 +36,8 @@ Schedule mode_schedule(const SearchSettings& search, const Roster& roster) {
     case SearchKind::exhaustive:
       return every_order(roster, search.exhaustive_limit);
     case SearchKind::explore:
-      return exploration(search_seed(search).value_or(derived_seed(roster.journey_names(), "0")));
+      return exploration(
+          search.seed.value_or(search.random_base.value_or(derived_seed(roster.journey_names(), "0"))));
     default:
       return listed({});
   }
@@ -63,9 +64,9 @@ std::string source_of(const SearchSettings& search, const Roster& roster, std::u
 }
 
 std::optional<std::int64_t> search_seed(const SearchSettings& search) {
-  if (search.kind == SearchKind::explore && search.seed) return search.seed;
-  return search.kind == SearchKind::explore || search.kind == SearchKind::shuffles ? search.random_base
-                                                                                   : std::nullopt;
+  const bool is_used =
+      search.kind == SearchKind::shuffles || (search.kind == SearchKind::explore && !search.seed);
+  return is_used ? search.random_base : std::nullopt;
 }
 
 }  // namespace runabout

@@ -14,7 +14,7 @@ std::uint64_t execution_budget(const SearchSettings& search);
 /// The file that this shard's plan of that number came from, if it did.
 std::string source_of(const SearchSettings& search, const Roster& roster, std::uint64_t number);
 
-/// What repeats the run, where that is not just its settings.
+/// The base of --randomize, if this search uses it.
 std::optional<std::int64_t> search_seed(const SearchSettings& search);
 
 }  // namespace runabout

@@ -90,6 +90,7 @@ ReportedFailure describe(const Investigation& investigation, const Settings& set
                            .original_length = original.executions.size(),
                            .replays = shrunk.replays,
                            .occurrences = finding.occurrences,
+                           .shrinking_was_tried = shrunk.was_tried,
                            .shrink_budget_spent = shrunk.budget_spent,
                            .reproduction = investigation.reproduction(),
                            .artifact = artifact_of(shrunk.plan, roster)};

@@ -14,7 +14,7 @@ constexpr std::size_t few_rows = 3;
 
 std::uint64_t hash_of_set(std::vector<std::uint64_t>& members) {
   std::ranges::sort(members);
-  members.erase(std::unique(members.begin(), members.end()), members.end());
+  members.erase(std::ranges::unique(members).begin(), members.end());
   std::uint64_t hash = 0;
   for (const std::uint64_t member : members) hash = mix(hash, member);
   return hash;

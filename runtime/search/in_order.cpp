@@ -61,8 +61,8 @@ class Replay final : public Chooser {
 }  // namespace
 
 std::unique_ptr<Chooser> canonical_chooser(const Roster& roster) {
-  std::vector<PlannedExecution> order;
-  for (Move move = 0; move < roster.size(); ++move) order.push_back({move});
+  std::vector<PlannedExecution> order(roster.size());
+  for (Move move = 0; move < roster.size(); ++move) order[move].move = move;
   std::ranges::stable_sort(order, {}, [&](const PlannedExecution& each) {
     return each.move - roster.instances()[roster.instance_of(each.move)].first_move;
   });

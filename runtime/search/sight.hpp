@@ -8,7 +8,7 @@ namespace runabout {
 
 /// Flags and states keep their value, while amounts, ids and free text are all alike.
 namespace cell_class {
-enum : std::uint32_t { null, zero, one, amount, negative, first_word = 8 };
+enum : std::uint32_t { null = 0, zero = 1, one = 2, amount = 3, negative = 4, first_word = 8 };
 }
 
 struct ColumnSight {

@@ -32,7 +32,7 @@ std::int64_t ValueChooser::fresh_value(const Draw& range) {
   if (kind < 0.9 && range.low < 0 && range.high > 0) return random_.between(-1, 1);
   // Any order of magnitude, which a uniform draw from a wide range never gives.
   return range.at(
-      random_.between(0, static_cast<std::int64_t>(span >> random_.between(1, std::bit_width(span) - 1))));
+      random_.between(0, static_cast<std::int64_t>(span >> random_.between(1, 63 - std::countl_zero(span)))));
 }
 
 }  // namespace runabout

@@ -110,9 +110,9 @@ bool Gate::judge(const Candidate& candidate, Outcome outcome) {
 
 void Gate::learn(const Candidate& candidate, const Outcome& outcome) {
   const std::vector<Execution>& played = outcome.trail.executions;
-  const std::optional<std::size_t> stop = outcome.failure ? outcome.failure->position
-                                          : outcome.error ? std::optional(played.size())
-                                                          : std::nullopt;
+  std::optional<std::size_t> stop;
+  if (outcome.error) stop = played.size() - (outcome.error->code == "not_viable" || played.empty() ? 0 : 1);
+  if (outcome.failure) stop = outcome.failure->position;
   // What fails in a teardown depends on where the trail ends, so there a prefix proves nothing.
   std::uint64_t hash = 0;
   if (fails_in_last()) passed_.insert(hash);

@@ -31,9 +31,8 @@ Candidate without(const Gate& gate, const std::function<bool(std::size_t)>& unwa
       const std::span before(all.begin(), std::ranges::lower_bound(all, i));
       if (before.empty() || std::ranges::any_of(before, [&](std::size_t run) -> bool { return kept[run]; }))
         continue;
-      const auto useful = std::find_if(before.rbegin(), before.rend(),
-                                       [&](std::size_t run) { return !is_idle(executions[run]); });
-      kept[useful == before.rend() ? before.back() : *useful] = true;
+      const auto latest_useful = [&](std::size_t run) { return std::pair(!is_idle(executions[run]), run); };
+      kept[std::ranges::max(before, {}, latest_useful)] = true;
     }
   }
   Candidate candidate;
@@ -111,6 +110,7 @@ bool drop_steps(Gate& gate) {
     --fewness;
   }
   std::vector<Move> moves;
+  moves.reserve(priorities.size());
   for (const auto& [move, priority] : priorities) moves.push_back(move);
   std::ranges::stable_sort(moves, {}, [&](Move move) { return priorities[move]; });
   for (std::span left(moves); !left.empty();) {

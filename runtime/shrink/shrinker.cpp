@@ -14,6 +14,7 @@ void shrink(Shrunk& best, const Roster& roster, const Replay& replay, const Shri
   static constexpr std::array passes{drop_singles, drop_detours, lower_all,   shorten_lists,
                                      lower_each,   drop_pairs,   drop_and_aim};
 
+  best.was_tried = true;
   Gate gate(best, roster, replay, options);
   for (const auto pass : opening_passes) pass(gate);
   for (bool helped = true; helped && !gate.is_spent();) {

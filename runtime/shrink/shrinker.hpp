@@ -23,6 +23,7 @@ struct Shrunk {
   Outcome outcome;
   std::size_t replays = 0;
   std::size_t reproductions = 0;
+  bool was_tried = false;
   bool budget_spent = false;
 
   /// A replay passed although it held all of `plan`'s executions and nothing else of consequence.

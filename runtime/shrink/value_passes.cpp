@@ -60,7 +60,7 @@ bool lower_together(Gate& gate, std::span<const Spot> spots) {
   --failing;
   for (std::uint64_t passing = 1; failing - passing > 1 && !gate.is_spent();) {
     // Most answers are near the low end, so halve the number of digits before halving the distance.
-    const int digits = (std::bit_width(passing) + std::bit_width(failing)) / 2;
+    const auto digits = (std::bit_width(passing) + std::bit_width(failing)) / 2;
     const std::uint64_t middle =
         failing / 4 > passing ? std::uint64_t{1} << (digits - 1) : passing + ((failing - passing) / 2);
     (gate.attempt(at(middle)) ? failing : passing) = middle;

@@ -1,9 +1,11 @@
 #include "trail/journey.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 #include "support/error.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 #include "trail/limits.hpp"
 
@@ -32,7 +34,7 @@ void validate_numbers(const JourneyDeclaration& journey, const StepDeclaration& 
            R"(step "{}" has weight {}; a weight is 1 or more, so raise the others' or make it optional)",
            step.name, step.weight);
   }
-  if (const double share = step.effect_share.value_or(0); !(share >= 0 && share <= 1)) {
+  if (const double share = step.effect_share.value_or(0); std::isnan(share) || share < 0 || share > 1) {
     refuse(journey, step.place, "bad_share", R"(step "{}" requires an effect in a share of {}; give 0 to 1)",
            step.name, share);
   }
@@ -53,6 +55,10 @@ bool JourneyDeclaration::can_fail_as(const std::string& failure_name) const {
 }
 
 void validate(const JourneyDeclaration& journey) {
+  if (parse_json(to_json(journey.name)) != Value(journey.name)) {
+    refuse(journey, journey.place, "bad_name",
+           "its name is not UTF-8, so no trail file could name it; rename it");
+  }
   if (journey.steps.empty())
     refuse(journey, journey.place, "no_steps", "it has no steps; declare at least one");
   if (journey.steps.size() > limits::steps) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <optional>
 #include <string>
@@ -111,7 +110,7 @@ class WireReader {
   template <typename T>
   void get(T& item) {
     if constexpr (PlainBytes<T>) {
-      std::memcpy(&item, take(sizeof item).data(), sizeof item);
+      take(sizeof item).copy(reinterpret_cast<char*>(&item), sizeof item);
     } else {
       transfer(*this, item);
     }

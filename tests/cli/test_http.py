@@ -19,7 +19,7 @@ def test_what_the_app_receives(web, runabout, name):
 
 @pytest.mark.parametrize("source", ["input", "meta", "cookie"])
 def test_forms_and_csrf_tokens(web, source):
-    web("forms", "--shuffles=3", csrf=source).expect(0)
+    web("forms", "--shuffles=3", source=source).expect(0)
 
 
 def test_a_login_from_the_set_up_serves_every_trail(web, runabout):

@@ -143,7 +143,8 @@ RUNABOUT_JOURNEY("data", journey) {
     const std::string text = ctx.random_text(0, 12, "aé!");
     const auto list = ctx.random_list(0, 8, [&] { return ctx.random_int(1, 50); });
     const bool has_large = std::ranges::any_of(list, [](std::int64_t item) { return item >= 30; });
-    ctx.expect(!(who != "ana" && flag && text.find('!') != std::string::npos && has_large));
+    if (who != "ana" && flag && text.find('!') != std::string::npos && has_large)
+      ctx.fail("all four at once");
   });
 }
 
@@ -168,7 +169,9 @@ RUNABOUT_JOURNEY("rows", journey) {
 
 RUNABOUT_JOURNEY("effects", journey) {
   journey.step("works");
-  journey.step("idles").act([](Context& ctx) { ctx.noop("nothing to do"); });
+  journey.step("idles").act([](Context& ctx) { ctx.skip("nothing to do"); }).check([](Context& ctx) {
+    ctx.fail("skipped");
+  });
   auto& rare = journey.step("rare").repeatable(4, 4).act([](Context& ctx) {
     if (ctx.ran_before("rare")) ctx.noop("done already");
   });

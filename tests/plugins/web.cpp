@@ -26,7 +26,7 @@ RUNABOUT_JOURNEY("requests", journey) {
     ana.put("/echo", {{"a", nullptr}}).expect_json("/method", "PUT");
     ana.patch("/echo").expect_json("/method", "PATCH").expect_json("/headers/content-length", "0");
     ana.del("/echo", {{"a", 1}}).expect_json("/method", "DELETE").expect_json("/body", R"({"a":1})");
-    ana.options("/echo").expect_json("/method", "OPTIONS");
+    ctx.expect_equal(ana.options("/echo").expect_json("/method", "OPTIONS").method(), "OPTIONS");
     ctx.expect(ana.head("/echo").expect_status(200).body().empty());
     ana.get("/echo").expect_json("/method", "GET").expect_json("/body", "");
   });
@@ -130,13 +130,10 @@ RUNABOUT_JOURNEY("saved login", journey) {
 
 RUNABOUT_JOURNEY("forms", journey) {
   declare_web_login(journey);
-  const std::string source = runabout::param("csrf", "input");
-  journey.csrf((source == "cookie" ? runabout::Csrf::cookie("csrf")
-                : source == "meta" ? runabout::Csrf::meta("csrf-token")
-                                   : runabout::Csrf::input("_csrf"))
-                   .field("_csrf")
-                   .header("X-CSRF")
-                   .page("/page"));
+  const std::string source = runabout::param("source", "input");
+  runabout::Csrf token = source == "cookie" ? runabout::Csrf::cookie("csrf") : runabout::Csrf::input("_csrf");
+  if (source == "meta") token = runabout::Csrf::meta("csrf-token");
+  journey.csrf(token.field("_csrf").header("X-CSRF").page("/page"));
   journey.step("post").act([](Context& ctx) {
     ctx.as("ana").post_form("/guarded", {{"a", 1}}).expect_status(200);
     ctx.as("ana").post("/guarded", {{"a", 1}}).expect_status(200);

@@ -194,6 +194,12 @@ class Context : public Database {
   /// Says that this execution had no effect. The step goes on.
   void noop(std::string_view reason) const { detail::call(&runabout_host::noop, detail::lend(reason)); }
 
+  /// Ends the step here, its checks included, with no effect.
+  [[noreturn]] void skip(std::string_view reason) const {
+    noop(reason);
+    throw Skip();
+  }
+
   /// Runs `action` as the trail ends, even after a failure; the last deferred runs first.
   void defer(Action action, Place place = Place()) const {
     struct Deferred {

@@ -10,6 +10,7 @@ class Response {
  public:
   [[gnu::noinline]] explicit Response(const runabout_response& lent)
       : status_(lent.status),
+        method_(detail::copy(lent.method)),
         url_(detail::copy(lent.url)),
         headers_(lent.headers),
         body_(detail::copy(lent.body)),
@@ -22,6 +23,7 @@ class Response {
   [[gnu::noinline]] ~Response() = default;
 
   int status() const { return status_; }
+  const std::string& method() const { return method_; }
   const std::string& url() const { return url_; }
   const std::string& body() const { return body_; }
 
@@ -130,6 +132,7 @@ class Response {
   }
 
   int status_;
+  std::string method_;
   std::string url_;
   Value headers_;
   std::string body_;

@@ -117,6 +117,7 @@ void fields(Is<ReportedFailure> auto& reported, auto& field) {
   field("replays", reported.replays);
   field("occurrences", reported.occurrences);
   field("values_shrunk", reported.values_shrunk);
+  field("shrinking_was_tried", reported.shrinking_was_tried);
   field("shrink_budget_spent", reported.shrink_budget_spent);
   field("reproduction", reported.reproduction);
   field("artifact", reported.artifact);

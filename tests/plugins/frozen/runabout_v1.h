@@ -273,6 +273,7 @@ typedef struct runabout_request {
 typedef struct runabout_response {
   uint32_t struct_size;
   int32_t status;
+  runabout_str method;
   runabout_str url;
   runabout_value headers; /* An object whose names are in lower case and may repeat. */
   runabout_str body;

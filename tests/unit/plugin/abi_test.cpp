@@ -106,8 +106,9 @@ TEST(AbiLayout, Request) {
 
 TEST(AbiLayout, Response) {
   using T = runabout_response;
-  EXPECT_EQ((Offsets{AT(struct_size), AT(status), AT(url), AT(headers), AT(body), AT(rejection), sizeof(T)}),
-            (Offsets{0, 4, 8, 24, 96, 112, 128}));
+  EXPECT_EQ((Offsets{AT(struct_size), AT(status), AT(method), AT(url), AT(headers), AT(body), AT(rejection),
+                     sizeof(T)}),
+            (Offsets{0, 4, 8, 24, 40, 112, 128, 144}));
 }
 
 TEST(AbiLayout, Race) {
