@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 
 #include "support/json.hpp"
@@ -35,7 +36,7 @@ std::string plain_text(const Value& value) {
 std::string display(const Value& value) {
   constexpr std::size_t longest = 200;
   if (value.is_null()) return "NULL";
-  if (const auto* real = value.as<double>()) return fmt::to_string(*real);
+  if (const auto* real = value.as<double>(); real && !std::isfinite(*real)) return fmt::to_string(*real);
   if (const auto* blob = value.as<Blob>()) {
     const std::span bytes(reinterpret_cast<const unsigned char*>(blob->bytes.data()),
                           std::min<std::size_t>(blob->bytes.size(), 24));

@@ -147,8 +147,8 @@ Plan plan_of(const Artifact& artifact, const Roster& roster) {
     if (!move) {
       const JourneyDeclaration& journey = *roster.instances()[instance].journey;
       throw input_error("not_viable",
-                        R"(the trail is stale: it names the unknown step "{}".{} The steps of "{}" are {}.)",
-                        entry.step, did_you_mean(entry.step, journey.step_names()), journey.name,
+                        R"(the trail is stale: it names the unknown step {}.{} The steps of "{}" are {}.)",
+                        display(entry.step), did_you_mean(entry.step, journey.step_names()), journey.name,
                         quoted_list(journey.step_names()));
     }
     plan.executions.push_back({*move, entry.run, entry.values});
