@@ -110,16 +110,21 @@ void Mirror::apply() {
 void Mirror::mirror(const Path& from, const Path& to) {
   if (is_spared(from) || is_spared(to)) return;
   const std::optional<struct stat> source = status_of(from);
-  if (!source) return remove(to);
-  if (is_special(*source)) return;
-  if (S_ISDIR(source->st_mode)) return mirror_folder(from, to, *source);
+  if (!source) {
+    remove(to);
+  } else if (S_ISDIR(source->st_mode)) {
+    mirror_folder(from, to, *source);
+  } else if (!is_special(*source)) {
+    mirror_file(from, to, *source);
+  }
+}
 
-  if (const std::optional<struct stat> target = status_of(to);
-      target && same_file(from, to, *source, *target))
-    return;
+void Mirror::mirror_file(const Path& from, const Path& to, const struct stat& source) {
+  const std::optional<struct stat> target = status_of(to);
+  if (target && same_file(from, to, source, *target)) return;
   remove(to);  // rather than write through it, since it may be a hard link to a file outside
   fs::copy(from, to, fs::copy_options::copy_symlinks);
-  copy_attributes(*source, to);
+  copy_attributes(source, to);
 }
 
 void Mirror::mirror_folder(const Path& from, const Path& to, const struct stat& source) {

@@ -42,6 +42,7 @@ class Mirror {
   };
 
   void mirror(const Path& from, const Path& to);
+  void mirror_file(const Path& from, const Path& to, const struct stat& source);
   void mirror_folder(const Path& from, const Path& to, const struct stat& source);
   bool same_file(const Path& from, const Path& to, const struct stat& source, const struct stat& target);
   bool is_spared(const Path& path) const;

@@ -45,6 +45,9 @@ class Connection {
   /// One identifier, quoted.
   virtual std::string quote(std::string_view identifier) const = 0;
 
+  /// `"a", "b"`.
+  std::string quote_all(const std::vector<std::string>& identifiers) const;
+
   /// The app's base tables in a stable order: no views, partitions, or tables of ours or the engine's.
   virtual std::vector<Table> tables() = 0;
 

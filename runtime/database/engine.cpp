@@ -49,7 +49,7 @@ std::string EngineConnection::quote(std::string_view identifier) const {
   return '"' + replace_all(identifier, "\"", "\"\"") + '"';
 }
 
-std::string EngineConnection::quote_all(const std::vector<std::string>& identifiers) const {
+std::string Connection::quote_all(const std::vector<std::string>& identifiers) const {
   std::string list;
   for (const std::string& identifier : identifiers) list += (list.empty() ? "" : ", ") + quote(identifier);
   return list;

@@ -34,9 +34,6 @@ class EngineConnection : public Connection {
   Duration lock_timeout() const { return lock_timeout_; }
   std::string quote(std::string_view identifier) const override;
 
-  /// `"a", "b"`.
-  std::string quote_all(const std::vector<std::string>& identifiers) const;
-
   /// Throws "unknown_table", with the likeliest name.
   std::vector<Table> tables_named(const std::vector<std::string>& names);
 

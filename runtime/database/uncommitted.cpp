@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "support/text.hpp"
-
 namespace runabout {
 namespace {
 
@@ -12,12 +10,10 @@ constexpr std::size_t most_rows = 10'000;
 
 /// Nothing for a table that is too large or cannot be read.
 std::optional<std::vector<Row>> read(Connection& connection, const Table& table) {
-  std::vector<std::string> columns;
-  for (const std::string& column : table.columns) columns.push_back(connection.quote(column));
   connection.query("SAVEPOINT runabout_read");  // on PostgreSQL, an error would spoil the whole transaction
   try {
-    Rows found = connection.query(
-        fmt::format("SELECT {} FROM {} LIMIT {}", join(columns, ", "), table.quoted, most_rows + 1));
+    Rows found = connection.query(fmt::format(
+        "SELECT {} FROM {} LIMIT {}", connection.quote_all(table.columns), table.quoted, most_rows + 1));
     connection.query("RELEASE SAVEPOINT runabout_read");
     if (found.rows.size() <= most_rows) return std::move(found.rows);
   } catch (const SqlError&) {

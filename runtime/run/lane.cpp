@@ -22,6 +22,12 @@ Fields placeholders_for(const Target& target, const std::string& port) {
   return placeholders;
 }
 
+Duration ready_timeout(const AppSettings& app) {
+  if (app.ready_timeout) return *app.ready_timeout;
+  if (app.command) return 60s;
+  return app.ready_path.empty() ? 2s : 10s;
+}
+
 }  // namespace
 
 Lane::Lane(Commons& commons, Target target, Keeper& keeper) : commons_(commons), keeper_(keeper) {
@@ -35,10 +41,8 @@ Lane::Lane(Commons& commons, Target target, Keeper& keeper) : commons_(commons),
     each.written = std::exchange(each.line, fill_command(each.line, placeholders));
   if (command) command->line = fill_command(command->line, placeholders);
   if (!target.base_url.empty()) {
-    const Duration patience = settings.app.ready_timeout.value_or(command                           ? 60s
-                                                                  : settings.app.ready_path.empty() ? 2s
-                                                                                                    : 10s);
-    app_.emplace(AppOptions{target.base_url, command, settings.app.ready_path, patience, target.ca_file});
+    app_.emplace(AppOptions{target.base_url, command, settings.app.ready_path, ready_timeout(settings.app),
+                            target.ca_file});
   }
   if (settings.app.faketime) target.clock.faketime_file = faketime_.emplace().file();
   assignment_ = {settings.shared_object, settings.parameters, commons.roster.journey_names(),

@@ -87,10 +87,11 @@ const std::vector<std::string>& ShadowSnapshot::changed_definitions() {
                                                : fmt::format(" (its saved rows are in {})", shadow->second);
     };
     std::vector<std::string> changed;
+    std::vector<std::string> added;
     for (const auto& [name, definition] : current) {
       const auto saved = manifest_.definitions.find(name);
       if (saved == manifest_.definitions.end()) {
-        changed.push_back(name + " is new");
+        added.push_back(name + " is new");
       } else if (saved->second != definition) {
         changed.push_back(name + " was altered" + saved_rows(name));
       }
@@ -98,9 +99,7 @@ const std::vector<std::string>& ShadowSnapshot::changed_definitions() {
     for (const auto& [name, definition] : manifest_.definitions) {
       if (!current.contains(name)) changed.push_back(name + " is gone" + saved_rows(name));
     }
-    // Messages are cut short, and what is new is the least of the trouble.
-    std::ranges::stable_partition(changed,
-                                  [](const std::string& each) { return !each.ends_with(" is new"); });
+    std::ranges::move(added, std::back_inserter(changed));  // last, since messages are cut short
     changed_definitions_ = std::move(changed);
   }
   return *changed_definitions_;
