@@ -5,6 +5,7 @@
 #include "compile.hpp"
 #include "replay_command.hpp"
 #include "run/conduct.hpp"
+#include "support/names.hpp"
 #include "support/text.hpp"
 #include "worker/worker.hpp"
 
@@ -49,9 +50,9 @@ std::vector<std::string> Catalog::names() const {
   return all;
 }
 
-void Catalog::require(const std::string& name, std::string_view origin) const {
+std::string Catalog::require(const std::string& name, std::string_view origin) const {
   const std::vector<std::string> known = names();
-  if (std::ranges::find(known, name) != known.end()) return;
+  if (std::optional<std::string> declared = declared_spelling(name, known)) return *declared;
   throw input_error("unknown_journey", R"({} names the unknown journey "{}".{} The plugin has {}.)", origin,
                     name, did_you_mean(name, known), quoted_list(known));
 }
@@ -66,8 +67,7 @@ Cast Catalog::split_names(std::string_view list) const {
       if (journey.name.size() > name.size() && (list == journey.name || list.starts_with(journey.name + ",")))
         name = journey.name;
     }
-    require(name, "--interleave");
-    cast.push_back(name);
+    cast.push_back(require(name, "--interleave"));
     const auto comma = list.find(',', name.size());
     if (comma == std::string_view::npos) return cast;
     list.remove_prefix(comma + 1);
@@ -77,8 +77,7 @@ Cast Catalog::split_names(std::string_view list) const {
 std::vector<Cast> Catalog::chosen() const {
   std::vector<Cast> casts;
   for (const std::string& name : is_choice_given() ? general_.journeys : names()) {
-    require(name, "--journey");
-    casts.push_back({name});
+    casts.push_back({require(name, "--journey")});
   }
   if (!general_.interleave.empty()) casts.push_back(split_names(join(general_.interleave, ",")));
   return casts;
@@ -86,8 +85,9 @@ std::vector<Cast> Catalog::chosen() const {
 
 Cast Catalog::cast_of(const TrailFile& trail) const {
   const std::string source = trail.source.empty() ? "the trail" : trail.source;
-  for (const std::string& name : trail.journeys) require(name, source);
-  if (!trail.journeys.empty()) return trail.journeys;
+  Cast cast = trail.journeys;
+  for (std::string& name : cast) name = require(name, source);
+  if (!cast.empty()) return cast;
   const std::vector<Cast> casts = chosen();
   if (casts.size() == 1) return casts.front();
   throw input_error("usage",

@@ -30,7 +30,8 @@ class Catalog {
 
  private:
   std::vector<std::string> names() const;
-  void require(const std::string& name, std::string_view origin) const;
+  /// Gives the name as it is declared.
+  std::string require(const std::string& name, std::string_view origin) const;
   Cast split_names(std::string_view list) const;
 
   Job& job_;

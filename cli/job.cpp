@@ -8,6 +8,7 @@
 #include "settings/interpret.hpp"
 #include "support/interrupt.hpp"
 #include "support/log.hpp"
+#include "support/names.hpp"
 
 namespace runabout {
 
@@ -46,7 +47,9 @@ void Job::read_config() {
 }
 
 Sources Job::sources(const std::string& journey) const {
-  const auto own = config_.by_journey.find(journey);
+  const auto own = std::ranges::find_if(config_.by_journey, [&](const auto& section) {
+    return declared_spelling(section.first, {journey}).has_value();
+  });
   std::vector<Source> layers{invocation_.flags, read_environment(),
                              own == config_.by_journey.end() ? Source() : own->second, config_.general};
   return Sources(std::move(layers));

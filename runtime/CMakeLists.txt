@@ -17,8 +17,9 @@ function(runabout_module name)
 endfunction()
 
 pkg_check_modules(gumbo REQUIRED IMPORTED_TARGET gumbo)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-runabout_module(support LIBRARIES Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog)
+runabout_module(support LIBRARIES Boost::headers nlohmann_json::nlohmann_json PkgConfig::utf8proc spdlog::spdlog)
 
 runabout_module(trail USES support LIBRARIES ZLIB::ZLIB)
 runabout_module(http USES support LIBRARIES CURL::libcurl PkgConfig::gumbo)

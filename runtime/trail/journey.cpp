@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "support/error.hpp"
-#include "support/json.hpp"
 #include "support/text.hpp"
 #include "trail/limits.hpp"
 
@@ -55,10 +54,6 @@ bool JourneyDeclaration::can_fail_as(const std::string& failure_name) const {
 }
 
 void validate(const JourneyDeclaration& journey) {
-  if (parse_json(to_json(journey.name)) != Value(journey.name)) {
-    refuse(journey, journey.place, "bad_name",
-           "its name is not UTF-8, so no trail file could name it; rename it");
-  }
   if (journey.steps.empty())
     refuse(journey, journey.place, "no_steps", "it has no steps; declare at least one");
   if (journey.steps.size() > limits::steps) {

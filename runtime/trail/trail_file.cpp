@@ -4,6 +4,7 @@
 
 #include "support/files.hpp"
 #include "support/json.hpp"
+#include "support/names.hpp"
 #include "support/text.hpp"
 #include "trail/limits.hpp"
 
@@ -68,12 +69,10 @@ TrailFile trail_file_from(const Value& root) {
   return file;
 }
 
-/// JSON cannot hold bytes that are not UTF-8, so a name with such bytes is found by how it was written.
 std::optional<Move> find_as_written(const Roster& roster, std::size_t instance, const std::string& name) {
   if (const std::optional<Move> move = roster.find(instance, name)) return move;
-  std::vector<std::string> names = roster.instances()[instance].journey->step_names();
-  std::erase_if(names, [&](const std::string& other) { return to_json(other) != to_json(name); });
-  return names.size() == 1 ? roster.find(instance, names.front()) : std::nullopt;
+  const auto declared = declared_spelling(name, roster.instances()[instance].journey->step_names());
+  return declared ? roster.find(instance, *declared) : std::nullopt;
 }
 
 std::size_t instance_labelled(const Roster& roster, const std::optional<std::string>& label) {

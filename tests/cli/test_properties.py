@@ -141,3 +141,17 @@ def test_each_job_has_its_own_app(web):
 )
 def test_jobs_never_share(web, flags, fragment):
     assert fragment in web("actors", "--jobs=2", *flags).expect(2).err
+
+
+def test_guided_search_watches_every_engine(runabout, database):
+    """By statuses alone the two steps look alike, and would be played about equally."""
+    database.sql("CREATE TABLE visits (n int)")
+    steps = [
+        {"name": "write", "repeatable": {}, "sql": ["INSERT INTO notes (body) VALUES ('x')"]},
+        {"name": "visit", "repeatable": {}, "sql": ["INSERT INTO visits VALUES (1)"]},
+    ]
+    arguments = runabout.scripted(steps, {"no note is empty": "SELECT id FROM notes WHERE body = ''"})
+    with database.unchanged():
+        done = runabout(*arguments, "--db", database.url, "--explore", "--max-executions=200").expect(0)
+    runs = {name: executions for name, executions, _ in done.run["coverage"]["steps"]}
+    assert runs["write"] > 4 * runs["visit"] > 0

@@ -81,7 +81,13 @@ def test_a_repeatable_flag_takes_one_value_as_it_is(runabout):
 
 
 @pytest.mark.parametrize(
-    "save", [lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\r\n"), lambda text: "\n\t" + text + "\n\n"]
+    "save",
+    [
+        lambda text: "\ufeff" + text,
+        lambda text: text.replace("é", "e\u0301"),
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: "\n\t" + text + "\n\n",
+    ],
 )
 def test_files_as_people_save_them(run, runabout, save):
     (runabout.folder / "the tràil.json").write_text(save(json.dumps(json.loads(TRAIL), indent=4, ensure_ascii=False)))

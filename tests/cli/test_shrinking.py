@@ -167,7 +167,7 @@ def test_a_stale_trail_says_what_has_changed(runabout, entry, fragment):
 
 
 def test_names_and_messages_may_hold_any_bytes(journey, runabout):
-    done = journey("odd bytes").expect(1)
+    done = journey("odd byt\udce9s").expect(1)
     assert "\x1b" not in done.out
     assert runabout.shell(replay_commands(done)[0]).code == 1
 

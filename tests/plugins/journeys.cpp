@@ -218,6 +218,6 @@ RUNABOUT_JOURNEY("mistakes", journey) {
   });
 }
 
-RUNABOUT_JOURNEY("odd bytes", journey) {
+RUNABOUT_JOURNEY("odd byt\xe9s", journey) {
   journey.step("caf\xe9 \x1b[31m").act([](Context& ctx) { ctx.fail("\xff\x1b[2J"); });
 }
