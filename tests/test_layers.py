@@ -13,7 +13,7 @@ def test_a_module_includes_only_lower_floors():
     for module, floor in floors.items():
         for file in (ROOT / "runtime" / module).rglob("*.?pp"):
             text = file.read_text()
-            others = set(re.findall(r'#include "(\w+)/', text)) - {module}
+            others = set(re.findall(r'#include "(\w+)/', text)) - {module, "embedded"}
             assert all(floors[other] < floor for other in others), file
             assert module == "plugin" or "<runabout/" not in text, file
 

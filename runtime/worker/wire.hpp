@@ -68,7 +68,7 @@ class WireWriter {
   template <typename... Kinds>
   void put(const std::variant<Kinds...>& item) {
     put(static_cast<std::uint8_t>(item.index()));
-    std::visit([this](const auto& held) { put(held); }, item);
+    std::visit([this](const auto& held) { this->put(held); }, item);
   }
 
   std::string& out_;
