@@ -8,7 +8,7 @@ namespace runabout {
 namespace {
 
 bool same_key(const Table& table, const Row& a, const Row& b) {
-  return !table.key.empty() && std::ranges::all_of(table.key, [&](const std::string& column) {
+  return std::ranges::all_of(table.key, [&](const std::string& column) {
     const auto at =
         static_cast<std::size_t>(std::ranges::find(table.columns, column) - table.columns.begin());
     return a.at(at) == b.at(at);
@@ -33,8 +33,10 @@ void append_changes(std::vector<TableChanges>& changes, EngineConnection& connec
   for (Row& row : found.rows) {
     const bool gained = integer_of(row.back()) == 1;
     row.pop_back();
+    // Without a key, rows can be paired only when there is just the one of each.
     const bool updated =
-        gained && !rows.empty() && rows.back().after.empty() && same_key(table, rows.back().before, row);
+        gained && !rows.empty() && rows.back().after.empty() &&
+        (table.key.empty() ? found.rows.size() == 2 : same_key(table, rows.back().before, row));
     if (!updated) rows.emplace_back();
     (gained ? rows.back().after : rows.back().before) = std::move(row);
   }

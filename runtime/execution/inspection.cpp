@@ -187,7 +187,7 @@ struct StateMachine {
   List first;
 
   /// What is wrong with being in `state`, or nothing.
-  std::string objection(const Value* before, const Value& state, bool is_first_check) const {
+  std::string objection(const Value* before, const Value& state) const {
     if (before && same_state(*before, state)) return {};
     List allowed = before ? List() : first;
     for (const Value& edge : edges) {
@@ -200,10 +200,9 @@ struct StateMachine {
                          allowed.empty() ? "no change" : "one of " + display(allowed));
     }
     return fmt::format(
-        "first seen as {}, expected one of {}{}", display(state), display(allowed),
-        is_first_check
-            ? ". If the row was there before the first step, declare the invariant from_start()"
-            : ". If it moved within one step, or was there before it (see from_start), allow that state");
+        "first seen as {}, expected one of {}. If the row is there before the first step, declare the "
+        "invariant from_start(); if the app makes it so, allow that state",
+        display(state), display(allowed));
   }
 };
 
@@ -213,20 +212,19 @@ Inspection transitions(const Subject& table, const Value& spec) {
     if (!edge.as<List>() || edge.as<List>()->size() != 2)
       throw input_error("bad_invariant", "an edge is [from, to]");
   }
-  return {
-      table.select(table.expression(text(spec, "state")), "1 = 1", spec),
-      [machine, describe = table.describer()](const Rows& rows, const States& before, bool is_first_check) {
-        Findings findings;
-        for (const Row& row : rows.rows) {
-          std::string key = describe(row, "").key;
-          const auto known = before.find(key);
-          const std::string problem =
-              machine.objection(known == before.end() ? nullptr : &known->second, row.back(), is_first_check);
-          if (!problem.empty()) findings.violations.push_back(describe(row, problem));
-          findings.states.emplace(std::move(key), row.back());
-        }
-        return findings;
-      }};
+  return {table.select(table.expression(text(spec, "state")), "1 = 1", spec),
+          [machine, describe = table.describer()](const Rows& rows, const States& before, bool is_baseline) {
+            Findings findings;
+            for (const Row& row : rows.rows) {
+              std::string key = describe(row, "").key;
+              const auto known = before.find(key);
+              const std::string problem =
+                  machine.objection(known == before.end() ? nullptr : &known->second, row.back());
+              if (!problem.empty() && !is_baseline) findings.violations.push_back(describe(row, problem));
+              findings.states.emplace(std::move(key), row.back());
+            }
+            return findings;
+          }};
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ struct Findings {
 
 struct Inspection {
   std::string sql;
-  std::function<Findings(const Rows& rows, const States& before, bool is_first_check)> read;
+  std::function<Findings(const Rows& rows, const States& before, bool is_baseline)> read;
 };
 
 /// What a built-in is called if the journey does not name it. Throws an input error for an incomplete spec.

@@ -111,7 +111,7 @@ void Invariants::check(Scene& scene, Monitor& monitor, std::optional<Move> move)
     }
     if (!fresh().empty()) throw failed_check.value_or(Mishap("", summarise(fresh())));
   }
-  monitor.has_checked = true;
+
   monitor.states = std::move(findings.states);
   monitor.tolerated.clear();
   for (Violation& violation : findings.violations) monitor.tolerated.insert(std::move(violation.key));
@@ -130,7 +130,7 @@ Findings Invariants::look(Scene& scene, const Monitor& monitor, std::optional<Mi
                  Context context{scene, instance};
                  if (monitor.inspection) {
                    const Rows rows = context.query({declared.place, code.database, monitor.inspection->sql});
-                   findings = monitor.inspection->read(rows, monitor.states, !monitor.has_checked);
+                   findings = monitor.inspection->read(rows, monitor.states, !scene.activity.move);
                    return;
                  }
                  try {

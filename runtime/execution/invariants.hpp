@@ -27,7 +27,7 @@ class Invariants {
     std::uint32_t instance;
     std::uint32_t number;
     const Inspection* inspection;  // null for a callback
-    bool has_checked = false;
+
     States states;
     std::multiset<std::string> tolerated;  // rows that a known failure has left violating
   };

@@ -115,7 +115,8 @@ struct Transition {
 };
 
 /// From one step to the next, a row's `state` (a column or an expression) stays or moves along an edge. If
-/// `first` lists any states, a new row must be in one of them.
+/// `first` lists any states, a new row must be in one of them; with `from_start`, the baseline's rows are not
+/// new.
 inline Invariant legal_transitions(std::string_view table, std::string_view state,
                                    std::initializer_list<Transition> edges,
                                    std::initializer_list<Value> first = {}, Place place = Place()) {
