@@ -27,7 +27,7 @@ BUILD = Path(os.environ.get("RUNABOUT_BUILD", HERE.parents[1] / "build"))
 RUNABOUT = str(BUILD / "bin/runabout")
 SCRIPTED = [RUNABOUT, "run", str(BUILD / "plugins/scripted.so"), "--param", "script=script.json"]
 APP = shlex.join([sys.executable, str(HERE / "idle_app.py")]) + " {port}"
-SEEDS = os.environ.get("BENCH_SEEDS", "21")
+SEEDS = int(os.environ.get("BENCH_SEEDS", "21"))
 
 
 def table(heading: str, rows: Iterable[Sequence[object]]) -> None:
@@ -74,9 +74,17 @@ def drivers() -> dict[str, list[str]]:
 
 
 def search() -> None:
+    """Hypothesis gets fewer seeds, since each of its runs takes seconds."""
+
     def row(folder: str, tool: str, driver: list[str]) -> list[object]:
         command = [sys.executable, str(GROUND / "measure.py"), "run", "--driver", shlex.join(driver)]
-        command += ["--seeds", SEEDS, "--port", str(free_port()), *map(str, sorted((GROUND / folder).glob("*.py")))]
+        command += [
+            "--seeds",
+            str(min(SEEDS, 3) if tool == "Hypothesis" else SEEDS),
+            "--port",
+            str(free_port()),
+            *map(str, sorted((GROUND / folder).glob("*.py"))),
+        ]
         runs = map(json.loads, subprocess.check_output(command).splitlines())
         each = [figures for tools in measure.summarise(runs).values() for figures in tools.values()]
         keys = ("requests_total", "requests_to_first_failure", "requests_shrinking")
