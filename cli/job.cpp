@@ -1,6 +1,8 @@
 #include "job.hpp"
 
 #include <algorithm>
+#include <fstream>
+#include <iomanip>
 
 #include "report/formats.hpp"
 #include "report/github.hpp"
@@ -11,6 +13,15 @@
 #include "support/names.hpp"
 
 namespace runabout {
+namespace {
+
+bool is_sqlite_file(const Path& file) {
+  std::string start;
+  if (std::filesystem::is_regular_file(file)) std::ifstream(file) >> std::setw(7) >> start;
+  return start == "SQLite";
+}
+
+}  // namespace
 
 Job::Job(Invocation invocation) : terminal(secrets), invocation_(std::move(invocation)) {
   filter_log([this](std::string_view line) {
@@ -75,8 +86,11 @@ void Job::write_reports() {
   if (!invocation_.command || (invocation_.command->groups & output_group) == 0) return;
   for (const Format& format : formats()) {
     try {
-      if (const std::optional<Path> file = sources().path(format.name))
-        write_file(*file, format.render(result));
+      const std::optional<Path> file = sources().path(format.name);
+      if (file && is_sqlite_file(*file))
+        throw input_error("usage", "--{} would overwrite the database {}; name another file", format.name,
+                          file->string());
+      if (file) write_file(*file, format.render(result));
     } catch (const std::exception& exception) {
       const ReportedError error{Problem::from(exception)};
       terminal.print_error(error);

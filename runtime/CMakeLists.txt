@@ -32,7 +32,7 @@ runabout_module(shrink USES trail)
 
 add_subdirectory(report)
 
-runabout_module(execution USES app database search)
+runabout_module(execution USES app database report search)
 
 runabout_module(plugin USES execution LIBRARIES runabout::sdk Boost::headers ${CMAKE_DL_LIBS})
 target_compile_definitions(runabout_plugin PRIVATE BOOST_DLL_USE_STD_FS)

@@ -36,15 +36,23 @@ const ModeSetting* deciding_setting(const Sources& sources) {
   return winner;
 }
 
+/// Either can seed guided search. Gives the other of the two if that wins.
+std::string_view rival_for_the_seed(const Sources& sources, std::string_view name) {
+  if (!sources.is_on("explore") || !sources.is_on("seed") || !sources.is_on("randomize")) return {};
+  const bool seed_wins = sources.rank("seed") <= sources.rank("randomize");
+  if (name != (seed_wins ? "randomize" : "seed")) return {};
+  return seed_wins ? "seed" : "randomize";
+}
+
 void name_the_losers(const Sources& sources, const ModeSetting& winner) {
   for (const std::string_view name :
        {"exhaustive", "trail", "explore", "seed", "shuffles", "randomize", "repeat-heavy", "min-length"}) {
     const bool is_used =
         name == winner.name || std::ranges::find(winner.also_uses, name) != winner.also_uses.end();
-    const bool seed_is_given = name == "randomize" && sources.is_on("seed");
-    if ((is_used && !seed_is_given) || !sources.is_on(name)) continue;
+    const std::string_view victor = is_used ? rival_for_the_seed(sources, name) : winner.name;
+    if (victor.empty() || !sources.is_on(name)) continue;
     log_note(fmt::format("{} is ignored, since {} decides what is played", sources.find(name)->origin,
-                         sources.find(is_used ? "seed" : winner.name)->origin));
+                         sources.find(victor)->origin));
   }
 }
 
@@ -98,6 +106,7 @@ SearchSettings search_from(const Sources& sources) {
   if (sources.is_on("randomize")) {
     search.random_base = sources.integer("randomize", INT64_MIN).value_or(fresh_base());
   }
+  if (search.kind == SearchKind::explore && !rival_for_the_seed(sources, "seed").empty()) search.seed.reset();
   if (search.kind == SearchKind::trail) {
     const Given& given = *sources.find("trail");
     search.trail = load_trail(

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "http/form_data.hpp"
+#include "report/mask.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -80,6 +81,7 @@ Session& Identity::session() const {
 
 void Identity::sign(Request& request, const Object& session_data) const {
   Fields defaults = actor_.headers;
+  Fields cookies;
   if (guard_ && guard_->kind == Guard::Kind::bearer) {
     set_header(defaults,
                {"Authorization", (guard_->scheme.empty() ? "Bearer" : guard_->scheme) + " " + login_.secret});
@@ -88,10 +90,12 @@ void Identity::sign(Request& request, const Object& session_data) const {
   } else if (guard_ && guard_->kind == Guard::Kind::authenticator) {
     const Value answer = ask_authenticator(request, session_data);
     for (Field& header : fields_at(answer, "headers")) set_header(defaults, std::move(header));
-    add_cookies(request.headers, fields_at(answer, "cookies"));
+    cookies = fields_at(answer, "cookies");
   }
   std::erase_if(defaults, [&](const Field& header) { return find_header(request.headers, header.name); });
   request.headers.insert(request.headers.end(), defaults.begin(), defaults.end());
+
+  add_cookies(request.headers, cookies);
 
   const Clock& clock = context_.scene.world.clock;
   clock.stamp(request.headers);
@@ -113,6 +117,16 @@ Value Identity::ask_authenticator(const Request& request, const Object& session_
                       {"body", request.body}}};
   call_request_hook(guard_->authenticate, hook);
   return std::move(hook.answer);
+}
+
+void note_secrets(const Actor& actor, Recorder& recorder) {
+  for (const Login& login : actor.logins) recorder.note_secret(login.secret);
+  for (const Member& datum : actor.session) {
+    if (is_secret_name(datum.name)) recorder.note_secret(plain_text(datum.value));
+  }
+  for (const Field& header : actor.headers) {
+    if (is_secret_name(header.name)) recorder.note_secret(header.value);
+  }
 }
 
 void call_request_hook(const Callback& hook, Context& context) {

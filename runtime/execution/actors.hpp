@@ -12,6 +12,7 @@ class Identity {
   Identity(Context& context, std::string_view actor, std::string_view guard);
 
   const std::string& name() const { return actor_.name; }
+  const Fields& headers() const { return actor_.headers; }
   const Login& login() const { return login_; }
   const Guard* guard() const { return guard_; }
 
@@ -31,6 +32,9 @@ class Identity {
   Login login_;
   const Guard* guard_ = nullptr;
 };
+
+/// Tells the recorder of the actor's passwords and tokens.
+void note_secrets(const Actor& actor, Recorder& recorder);
 
 /// Runs a judge or an authenticator, whose own requests stay out of the step's record.
 void call_request_hook(const Callback& hook, Context& context);

@@ -53,20 +53,24 @@ struct FormBody {
 /// Aims the request as the page's form says. A GET form goes in the query, and has no body.
 std::optional<FormBody> follow_form(const Errand& errand, const BaseUrl& base, Request& request) {
   const Form form = only_form(errand);
-  request.method = form.method;
-  request.url = base.url_for(resolve_url(request.url, form.action).value_or(form.action));
-  std::vector<Part> parts = fill_in(form, errand.body);
-  if (form.method == "POST") return FormBody{std::move(parts), form.multipart};
-  request.url = with_query(request.url.substr(0, request.url.find('?')), fields_of(parts));
+  Submission filled = fill_in(form, errand.body);
+  const std::string page =
+      filled.action.empty() ? request.url : resolve_url(request.url, form.base).value_or(request.url);
+  request.method = filled.is_post ? "POST" : "GET";
+  request.url = base.url_for(resolve_url(page, filled.action).value_or(filled.action));
+  if (filled.is_post) return FormBody{std::move(filled.parts), form.multipart};
+  request.url = with_query(request.url.substr(0, request.url.find('?')), fields_of(filled.parts));
   return std::nullopt;
 }
 
-void add_csrf_token(Context& context, const Identity& identity, Request& request,
+void add_csrf_token(Context& context, const Identity& identity, const Errand& errand, Request& request,
                     std::optional<FormBody>& form) {
   const std::optional<Csrf>& csrf = context.instance.journey->csrf;
   const bool is_safe = request.method == "GET" || request.method == "HEAD" || request.method == "OPTIONS";
   const bool is_basic = identity.guard() && identity.guard()->kind == Guard::Kind::basic;
   if (!csrf || is_safe || is_basic || !identity.uses_cookies()) return;
+  // A request that gives the token itself, or leaves it out with a null field, means that.
+  if (find_header(errand.headers, csrf->header) || (form && errand.body.find(csrf->field))) return;
   if (form && !csrf->field.empty()) {
     if (std::ranges::find(form->parts, csrf->field, &Part::name) != form->parts.end()) return;
     form->parts.push_back({csrf->field, csrf_token(context, identity, *csrf)});
@@ -85,7 +89,8 @@ Request compose(Context& context, const Identity& identity, const Errand& errand
   std::optional<FormBody> form;
   if (errand.body_kind == BodyKind::json) {
     request.body = to_json(errand.body);
-    request.headers.push_back({"Content-Type", "application/json"});
+    if (!find_header(identity.headers(), "Content-Type"))
+      request.headers.push_back({"Content-Type", "application/json"});
   } else if (errand.body_kind == BodyKind::raw) {
     request.body = plain_text(errand.body);
   } else if (errand.body_kind == BodyKind::page_form) {
@@ -93,7 +98,7 @@ Request compose(Context& context, const Identity& identity, const Errand& errand
   } else if (errand.body_kind != BodyKind::none) {
     form = {parts_of(errand.body), errand.body_kind == BodyKind::multipart};
   }
-  add_csrf_token(context, identity, request, form);
+  add_csrf_token(context, identity, errand, request, form);
   if (form) set_form_body(request, std::move(form->parts), form->multipart);
   request.url = with_query(std::move(request.url), errand.query);
   for (const Field& header : errand.headers) set_header(request.headers, header);

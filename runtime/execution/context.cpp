@@ -2,9 +2,20 @@
 
 #include <algorithm>
 
+#include "execution/actors.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
+namespace {
+
+/// A false alarm costs only a new worker.
+bool makes_something_temporary(std::string_view sql) {
+  const std::string lowered = lower_case(sql);
+  const auto create = lowered.find("create");
+  return create != std::string::npos && lowered.find("temp", create) != std::string::npos;
+}
+
+}  // namespace
 
 std::int64_t Context::times_ran(const std::string& step) const {
   if (const std::optional<Move> move = scene.roster.find(instance.index, step)) return scene.counts[*move];
@@ -57,7 +68,7 @@ void Context::add_actor(Actor actor) {
   for (Session& session : instance.belongings.sessions) {
     if (session.actor == actor.name) session = {session.actor, session.guard};
   }
-  for (const Login& login : actor.logins) scene.world.recorder.note_secret(login.secret);
+  note_secrets(actor, scene.world.recorder);
   instance.belongings.actors.push_back(std::move(actor));
 }
 
@@ -68,6 +79,8 @@ std::shared_ptr<const Reply> Context::last_reply() const {
 }
 
 Rows Context::query(const Statement& statement) {
+  if (scene.activity.in_trail() && makes_something_temporary(statement.sql))
+    scene.outcome.spoils_worker = true;
   try {
     return scene.world.storage.database(statement.database).query(statement.sql, statement.values);
   } catch (const SqlError& error) {

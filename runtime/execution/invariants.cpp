@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 /// background. That work takes time in proportion to the app's requests.
 Duration grace(const Scene& scene) {
   const World& world = scene.world;
-  const Duration known = std::max(world.target.quiet_period, world.habits.write_delay);
+  const Duration known = world.quiet_period();
   if (scene.outcome.requests == 0) return {};
   if (scene.plan.purpose == Purpose::probe) return known;
   const Duration usual_request = world.time_in_requests / world.requests;
@@ -57,7 +57,8 @@ Invariants::Invariants(const std::vector<const Journey*>& journeys, Storage& sto
             error.blame(), error.code(),
             fmt::format(R"({}invariant "{}": {})", declared.place.prefix(), declared.name, error.what()));
       }
-      monitors_.push_back({instance, number, is_callback ? nullptr : &inspections_[&code]});
+      monitors_.push_back({instance, number, is_callback ? nullptr : &inspections_[&code],
+                           !is_callback || code.eventually > 0ms});
     }
   }
 }
@@ -72,7 +73,8 @@ std::vector<std::string> Invariants::queries() const {
 }
 
 void Invariants::check_at_start(Scene& scene) {
-  for (Monitor& monitor : monitors_) monitor = {monitor.instance, monitor.number, monitor.inspection};
+  for (Monitor& monitor : monitors_)
+    monitor = {monitor.instance, monitor.number, monitor.inspection, monitor.can_be_asked_again};
   for (Monitor& monitor : monitors_) {
     const JourneyDeclaration& journey = scene.instances[monitor.instance].journey->declaration;
     if (journey.invariants[monitor.number].from_start) check(scene, monitor, std::nullopt);
@@ -81,6 +83,16 @@ void Invariants::check_at_start(Scene& scene) {
 
 void Invariants::check_after(Scene& scene, Move move) {
   for (Monitor& monitor : monitors_) check(scene, monitor, move);
+}
+
+bool Invariants::any_can_be_asked_again() const {
+  return std::ranges::any_of(monitors_, &Monitor::can_be_asked_again);
+}
+
+void Invariants::check_again(Scene& scene, Move last) {
+  for (Monitor& monitor : monitors_) {
+    if (monitor.can_be_asked_again) check(scene, monitor, last);
+  }
 }
 
 void Invariants::check(Scene& scene, Monitor& monitor, std::optional<Move> move) {
@@ -92,26 +104,20 @@ void Invariants::check(Scene& scene, Monitor& monitor, std::optional<Move> move)
   std::optional<Mishap> failed_check;
   Findings findings = look(scene, monitor, failed_check);
   const auto fresh = [&] { return new_among(findings.violations, monitor.tolerated); };
-  const auto is_known = [&] {
-    return note_if_known(scene, journey.declaration.invariants[monitor.number].name,
-                         move ? scene.roster.step(*move).name : "");
-  };
-  if (!fresh().empty() && !is_known()) {
-    // A callback may keep state, so a second call could pass for that reason alone.
-    const Duration eventually = journey.invariants[monitor.number].eventually;
-    if (monitor.inspection || eventually > 0ms) {
-      settle(scene);
-      const Instant start = now();
-      const Duration patience = std::max(eventually, grace(scene));
-      do {
-        pause_for(std::min<Duration>({patience, std::max<Duration>(1ms, (now() - start) / 2), 50ms}));
-        scene.enter(activity);
-        findings = look(scene, monitor, failed_check);
-      } while (!fresh().empty() && now() - start < patience);
-    }
-    if (!fresh().empty()) throw failed_check.value_or(Mishap("", summarise(fresh())));
+  if (!fresh().empty() && monitor.can_be_asked_again) {
+    settle(scene);
+    const Instant start = now();
+    const Duration patience = std::max(journey.invariants[monitor.number].eventually, grace(scene));
+    do {
+      pause_for(std::min<Duration>({patience, std::max<Duration>(1ms, (now() - start) / 2), 50ms}));
+      scene.enter(activity);
+      findings = look(scene, monitor, failed_check);
+    } while (!fresh().empty() && now() - start < patience);
   }
-
+  const std::string& name = journey.declaration.invariants[monitor.number].name;
+  if (!fresh().empty() && !note_if_known(scene, name, move ? scene.roster.step(*move).name : "")) {
+    throw failed_check.value_or(Mishap("", summarise(fresh())));
+  }
   monitor.states = std::move(findings.states);
   monitor.tolerated.clear();
   for (Violation& violation : findings.violations) monitor.tolerated.insert(std::move(violation.key));
@@ -138,7 +144,11 @@ Findings Invariants::look(Scene& scene, const Monitor& monitor, std::optional<Mi
                  } catch (const Mishap& mishap) {
                    if (mishap.app_trouble == AppTrouble::unresponsive) throw;
                    failed_check = mishap;
-                   findings.violations.push_back({mishap.failure.check, mishap.what()});
+                   // A callback has no rows, so its check and the message, without the values under it, stand
+                   // for one.
+                   const std::string& message = mishap.failure.message;
+                   findings.violations.push_back(
+                       {mishap.failure.check + message.substr(0, message.find('\n')), message});
                  }
                });
   return findings;

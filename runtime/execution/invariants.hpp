@@ -21,12 +21,18 @@ class Invariants {
   void check_at_start(Scene& scene);
   void check_after(Scene& scene, Move move);
 
+  /// Checks once more those that are SQL or declared `eventually`.
+  void check_again(Scene& scene, Move last);
+  bool any_can_be_asked_again() const;
+
  private:
   /// One invariant of one instance.
   struct Monitor {
     std::uint32_t instance;
     std::uint32_t number;
     const Inspection* inspection;  // null for a callback
+    bool can_be_asked_again;  // a callback may keep state, so that a second call could pass for that reason
+                              // alone
 
     States states;
     std::multiset<std::string> tolerated;  // rows that a known failure has left violating

@@ -1,5 +1,7 @@
 #include "execution/logins.hpp"
 
+#include <algorithm>
+
 #include "execution/requests.hpp"
 #include "http/page.hpp"
 #include "support/percent.hpp"
@@ -35,6 +37,20 @@ Errand page_errand(const Identity& identity, const std::string& path) {
           .preparatory = true};
 }
 
+/// It shows the login form again, or redirects back to it or to an error.
+bool looks_refused(const Reply& reply, const std::string& login_url, const Guard& guard) {
+  const Response& response = reply.exchange.response;
+  if (const std::string* location = response.redirect()) {
+    const std::string target = resolve_url(login_url, *location).value_or("");
+    return path_of(target) == path_of(login_url) ||
+           target.find("error", target.find('?')) != std::string::npos;
+  }
+  return std::ranges::any_of(
+      Page(response.body).forms(attribute_selector("input", guard.secret_field)), [&](const Form& form) {
+        return std::ranges::find(form.controls, guard.user_field, &Control::name) != form.controls.end();
+      });
+}
+
 }  // namespace
 
 void log_in(Context& context, const Identity& identity) {
@@ -52,12 +68,7 @@ void log_in(Context& context, const Identity& identity) {
   errand.follow_redirects = false;
   const ReplyPointer reply = send(context, errand);
 
-  const Response& response = reply->exchange.response;
-  const std::string* location = response.redirect();
-  const bool asks_again =
-      location ? path_of(resolve_url(errand.path, *location).value_or("")) == path_of(errand.path)
-               : !Page(response.body).forms(errand.form).empty();
-  if (asks_again || !reply->rejection.empty()) {
+  if (!reply->rejection.empty() || (!reply->judged && looks_refused(*reply, errand.path, *guard))) {
     throw Mishap(
         "login",
         fmt::format(R"("{}" could not log in as {} on the guard "{}"; check the user and the password)",

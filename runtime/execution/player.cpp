@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/app.hpp"
+#include "execution/actors.hpp"
 #include "execution/reset.hpp"
 #include "search/in_order.hpp"
 #include "support/interrupt.hpp"
@@ -47,9 +48,7 @@ Player::Player(std::vector<const Journey*> journeys, const Target& target, Shuff
   for (const Journey* journey : journeys_) {
     world_.has_reset |=
         !journey->hooks(Hook::after_reset).empty() || !journey->hooks(Hook::around_trail).empty();
-    for (const Actor& actor : journey->actors) {
-      for (const Login& login : actor.logins) recorder.note_secret(login.secret);
-    }
+    for (const Actor& actor : journey->actors) note_secrets(actor, recorder);
   }
 }
 

@@ -99,8 +99,8 @@ void Dispatch::fail(const TransportError& error, const Request& request) const {
                               message);
     case Cause::timed_out:
       throw Mishap("the app hangs", message, errand_.place, FailureKind::timeout, AppTrouble::unresponsive);
-    case Cause::too_large:
-      throw Mishap("endless response", message, errand_.place);
+    case Cause::unreadable:
+      throw Mishap("unreadable response", message, errand_.place);
     default:
       throw Mishap("no response", message, errand_.place, FailureKind::step, AppTrouble::unresponsive);
   }
@@ -136,11 +136,12 @@ void Dispatch::judge(const std::shared_ptr<Reply>& reply) {
   }
   if (const auto* reason = verdict.as<std::string>()) {
     rejection_ = reason->empty() ? "rejected" : abbreviate(*reason, 300);
-    reply->explained = true;
+
   } else if (verdict.is_null() && status >= 400) {
     rejection_ = fmt::format("rejected with {}", status);
   }
   reply->rejection = rejection_;
+  reply->judged = !verdict.is_null();
 }
 
 bool Dispatch::turn_to_redirect(const Response& response) {

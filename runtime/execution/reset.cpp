@@ -24,11 +24,18 @@ void call_between_trails(Scene& scene, Hook kind, const std::function<Value()>& 
   }
 }
 
+bool expects_late_writes(Scene& scene) {
+  const auto has_hook = [](const Instance& each) { return !each.journey->hooks(Hook::settle).empty(); };
+  return scene.world.quiet_period() > 0s || std::ranges::any_of(scene.instances, has_hook);
+}
+
 void let_app_go_quiet(Scene& scene) {
   World& world = scene.world;
   call_between_trails(scene, Hook::settle);
-  const Duration period = std::max(world.target.quiet_period, world.habits.write_delay);
-  if (period == 0s || scene.outcome.requests == 0) return;
+  const Duration period = world.quiet_period();
+  if (period == 0s ||
+      std::exchange(scene.requests_when_quiet, scene.outcome.requests) == scene.outcome.requests)
+    return;
   if (!world.storage.wait_until_quiet(period, 1s + (3 * period))) {
     // Something writes all the time, so waiting longer cannot help.
     world.habits.never_quiet = true;

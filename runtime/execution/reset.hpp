@@ -8,6 +8,10 @@ namespace runabout {
 /// Calls each journey's hooks of that kind, making the subject only if there are any.
 void call_between_trails(Scene& scene, Hook kind, const std::function<Value()>& subject = {});
 
+/// Whether the journey, the settings or earlier trails say that the app writes after it has answered.
+bool expects_late_writes(Scene& scene);
+
+/// Runs the settle hooks, and waits for the databases to be still.
 void let_app_go_quiet(Scene& scene);
 
 void bring_clock_back(Scene& scene);

@@ -8,7 +8,7 @@ namespace {
 std::string describe(const Reply& reply) {
   const Request& request = reply.exchange.request;
   const Response& response = reply.exchange.response;
-  std::string text = reply.explained ? "\nrejected: " + reply.rejection : "";
+  std::string text = reply.judged && !reply.rejection.empty() ? "\nrejected: " + reply.rejection : "";
   text += fmt::format("\nlast response: {} {} answered {}", request.method, request.url, response.status);
   if (const std::string* location = response.redirect()) return text + ", redirecting to " + *location;
   const std::string_view body = trim(response.body);

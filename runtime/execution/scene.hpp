@@ -1,6 +1,7 @@
 // The state of the trail being played, which every callback of the journey works on.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
@@ -49,8 +50,8 @@ struct Belongings {
 
 struct Reply {
   Exchange exchange;
-  std::string rejection;   ///< Empty if it is none.
-  bool explained = false;  ///< A judge gave that reason, so it says more than the status.
+  std::string rejection;  ///< Empty if it is none.
+  bool judged = false;    ///< A judge decided, rather than the status.
 };
 
 struct Instance {
@@ -67,6 +68,8 @@ struct World {
       : target(played_against), recorder(told), storage(target), clock(target.clock), http({target.ca_file}) {
     if (!target.base_url.empty()) base_url.emplace(target.base_url);
   }
+
+  Duration quiet_period() const { return std::max(target.quiet_period, habits.write_delay); }
 
   const Target& target;
   Recorder& recorder;
@@ -127,7 +130,8 @@ struct Scene {
   Counts counts;
   Outcome outcome;
   std::vector<Deferred> deferred;
-  bool lost_connection = false;  ///< The failure may only be that of a kept connection.
+  std::uint64_t requests_when_quiet = 0;  ///< How many had been made when the app was last seen to be quiet.
+  bool lost_connection = false;           ///< The failure may only be that of a kept connection.
 
   Activity activity;
   Instant entered;

@@ -1,5 +1,6 @@
 #include "execution/walk.hpp"
 
+#include "execution/reset.hpp"
 #include "support/interrupt.hpp"
 #include "trail/limits.hpp"
 
@@ -46,8 +47,7 @@ class Walk {
                               return code_of(move).when(context);
                             }};
     while (const std::optional<PlannedExecution> next = scene_.chooser->next(position)) {
-      if (executions.size() >= allowance_.executions || interrupting_signal() != 0 ||
-          (!executions.empty() && scene_.entered >= allowance_.deadline)) {
+      if (is_out_of_budget() || interrupting_signal() != 0) {
         outcome_.ending = scene_.plan.mode == Mode::explored ? Ending::completed : Ending::cut;
         return;
       }
@@ -63,6 +63,25 @@ class Walk {
       if (scene_.has_stopped()) return;
     }
     outcome_.ending = scene_.chooser->abandoned() ? Ending::abandoned : Ending::completed;
+    check_once_settled();
+  }
+
+  /// The last steps' late writes would otherwise be reset unseen.
+  void check_once_settled() {
+    if (outcome_.requests == 0 || outcome_.trail.executions.empty() ||
+        !invariants_.any_can_be_asked_again() || !expects_late_writes(scene_))
+      return;
+    let_app_go_quiet(scene_);
+    scene_.guard([&] { invariants_.check_again(scene_, outcome_.trail.executions.back().move); });
+    if (!outcome_.failure) return;
+    outcome_.failure->position.reset();
+    outcome_.failure->message.insert(0, "once the app had settled: ");
+  }
+
+  bool is_out_of_budget() const {
+    const std::size_t length = outcome_.trail.executions.size();
+    return scene_.plan.mode != Mode::replayed &&
+           (length >= allowance_.executions || (length > 0 && scene_.entered >= allowance_.deadline));
   }
 
   void execute(const PlannedExecution& planned) {

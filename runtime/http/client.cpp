@@ -53,6 +53,8 @@ Cause cause_of(CURLcode code) {
     case CURLE_COULDNT_CONNECT:
     case CURLE_COULDNT_RESOLVE_HOST:
       return Cause::refused;
+    case CURLE_BAD_CONTENT_ENCODING:
+      return Cause::unreadable;
     case CURLE_OPERATION_TIMEDOUT:
       return Cause::timed_out;
     case CURLE_PEER_FAILED_VERIFICATION:
@@ -112,7 +114,7 @@ class Transfer {
     if (attempts_ > 1)
       throw TransportError(Cause::stale_connection, "the app closed the connection without answering");
     if (received_ > max_response_bytes) {
-      throw TransportError(Cause::too_large,
+      throw TransportError(Cause::unreadable,
                            fmt::format("the response passed the limit of {} MiB", max_response_bytes >> 20));
     }
     const Cause cause = cause_of(*result);

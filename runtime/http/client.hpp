@@ -20,7 +20,7 @@ class TransportError : public std::runtime_error {
     refused,           ///< The request was not sent.
     dropped,
     timed_out,
-    too_large,
+    unreadable,  ///< Too large, or badly encoded.
     tls,
   };
 

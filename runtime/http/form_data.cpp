@@ -1,9 +1,12 @@
 #include "http/form_data.hpp"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "http/url.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace runabout {
 namespace {
@@ -31,6 +34,24 @@ void append(std::vector<Part>& parts, const std::string& name, const Value& valu
   }
 }
 
+/// Sets the boxes and buttons of that name, and takes from `wanted` the values that they have. False if there
+/// are none.
+bool choose(Form& form, const std::string& name, bool wants_first, std::vector<Part>& wanted) {
+  std::vector<Control*> choices;
+  for (Control& control : form.controls) {
+    if (control.name == name && control.kind >= Control::Kind::box) choices.push_back(&control);
+  }
+  if (choices.empty()) return false;
+  if (wants_first) {
+    if (std::ranges::none_of(choices, &Control::is_sent)) choices.front()->is_sent = true;
+    return true;
+  }
+  for (Control* choice : choices)
+    choice->is_sent =
+        std::erase_if(wanted, [&](const Part& part) { return part.content == choice->value; }) > 0;
+  return true;
+}
+
 }  // namespace
 
 std::vector<Part> parts_of(const Value& fields) {
@@ -47,31 +68,43 @@ Fields fields_of(const std::vector<Part>& parts) {
   return fields;
 }
 
-std::vector<Part> fill_in(const Form& form, const Value& changes) {
-  std::vector<Part> parts;
-  for (const auto& [name, value] : form.fields) parts.push_back({name, value});
-
+Submission fill_in(Form form, const Value& changes) {
+  // Each control sends its own value, unless a change has put something in its place.
+  std::map<std::size_t, std::vector<Part>> replacements;
+  std::vector<Part> extras;
   for (const Member& change : members_of(changes)) {
-    std::vector<Part> replacement;
-    for (const Field& twin : form.twins) {
-      if (twin.name == change.name) replacement.push_back({twin.name, twin.value});
+    std::vector<Part> wanted;
+    if (!change.value.as<bool>()) append(wanted, change.name, change.value);
+    const bool wants_first = change.value == Value(true);
+    if (choose(form, change.name, wants_first, wanted)) {
+      std::ranges::move(wanted, std::back_inserter(extras));
+      continue;
     }
-    const auto option = std::ranges::find(form.options, change.name, &Field::name);
-    if (const auto* checked = change.value.as<bool>(); !checked) {
-      append(replacement, change.name, change.value);
-    } else if (*checked) {
-      replacement.push_back({change.name, option == form.options.end() ? "on" : option->value});
+    if (wants_first) wanted.push_back({change.name, "on"});
+    for (std::size_t i = 0; i < form.controls.size(); ++i) {
+      if (form.controls[i].name == change.name) replacements[i] = std::exchange(wanted, {});
     }
-    // In the place of the first one, since the order of fields can matter.
-    const auto place = std::ranges::find(parts, change.name, &Part::name) - parts.begin();
-    std::erase_if(parts, [&](const Part& part) { return part.name == change.name; });
-    parts.insert(parts.begin() + place, replacement.begin(), replacement.end());
+    std::ranges::move(wanted, std::back_inserter(extras));
   }
-  return parts;
+
+  std::vector<Part> parts;
+  for (std::size_t i = 0; i < form.controls.size(); ++i) {
+    const Control& control = form.controls[i];
+    if (replacements.contains(i)) {
+      std::ranges::move(replacements[i], std::back_inserter(parts));
+    } else if (control.is_sent) {
+      if (!control.name.empty()) parts.push_back({control.name, control.value});
+      if (!control.action.empty()) form.action = control.action;
+      if (!control.method.empty()) form.method = control.method;
+    }
+  }
+  std::ranges::move(extras, std::back_inserter(parts));
+  return {equal_ignoring_case(form.method, "post"), std::move(form.action), std::move(parts)};
 }
 
 void set_form_body(Request& request, std::vector<Part> parts, bool multipart) {
-  if (multipart || std::ranges::any_of(parts, [](const Part& part) { return !part.filename.empty(); })) {
+  // A multipart body must have at least one part.
+  if (std::ranges::any_of(parts, [&](const Part& part) { return multipart || !part.filename.empty(); })) {
     request.parts = std::move(parts);
     return;
   }

@@ -17,9 +17,16 @@ std::vector<Part> parts_of(const Value& fields);
 Fields fields_of(const Value& fields);
 Fields fields_of(const std::vector<Part>& parts);
 
-/// What a browser would submit after these changes. Null or false removes a field, and true checks a box or
-/// presses a button; a checkbox's hidden twin always stays.
-std::vector<Part> fill_in(const Form& form, const Value& changes);
+struct Submission {
+  bool is_post;
+  std::string action;  ///< As written.
+  std::vector<Part> parts;
+};
+
+/// What a browser would submit after these changes. For boxes and buttons, a value chooses among those of
+/// that name, true takes the first, and false or null none; hidden fields of the same name stay. For the
+/// rest, a value replaces them, and false or null removes them.
+Submission fill_in(Form form, const Value& changes);
 
 /// URL-encoded, unless `multipart` or an upload calls for that.
 void set_form_body(Request& request, std::vector<Part> parts, bool multipart);

@@ -1,6 +1,8 @@
 #include "http/page.hpp"
 
 #include <algorithm>
+#include <csetjmp>
+#include <csignal>
 
 #include "http/selector.hpp"
 #include "support/error.hpp"
@@ -66,25 +68,58 @@ void read_select(const GumboNode& select, const std::string& name, Form& form) {
   }
   for (const GumboNode* option : chosen) {
     if (!is_disabled(*option))
-      form.fields.push_back({name, attribute_or(*option, "value", folded_text(*option).c_str())});
+      form.controls.push_back(
+          {Control::Kind::field, name, attribute_or(*option, "value", folded_text(*option).c_str())});
   }
 }
 
-void read_input(const GumboNode& input, const std::string& name, Form& form) {
-  const std::string type = is(input, GUMBO_TAG_BUTTON) ? "submit" : lower_case(attribute_or(input, "type"));
-  if (type == "checkbox" || type == "radio") {
-    const Field field{name, attribute_or(input, "value", "on")};
-    const auto earlier = std::ranges::find(form.fields, name, &Field::name);
-    if (earlier != form.fields.end() &&
-        std::ranges::find(form.options, name, &Field::name) == form.options.end()) {
-      form.twins.push_back(*earlier);
-    }
-    form.options.push_back(field);
-    if (attribute_of(input, "checked")) form.fields.push_back(field);
-  } else if (type == "submit" || type == "image") {
-    form.options.push_back({name, attribute_or(input, "value")});
+void read_input(const GumboNode& input, const std::string& name, bool is_pressed, Form& form) {
+  using enum Control::Kind;
+  const std::string type =
+      lower_case(attribute_or(input, "type", is(input, GUMBO_TAG_BUTTON) ? "submit" : "text"));
+  if (type == "submit" || type == "image") {
+    const auto add = [&](std::string sent_name, std::string value) {
+      form.controls.push_back({button, std::move(sent_name), std::move(value), is_pressed,
+                               attribute_or(input, "formaction"), attribute_or(input, "formmethod")});
+    };
+    if (type == "submit") return add(name, attribute_or(input, "value"));
+    for (const char* axis : {"x", "y"}) add(name.empty() ? axis : name + "." + axis, "0");
+  } else if (type == "checkbox" || type == "radio") {
+    form.controls.push_back(
+        {box, name, attribute_or(input, "value", "on"), attribute_of(input, "checked") != nullptr});
   } else if (type != "file" && type != "reset" && type != "button") {
-    form.fields.push_back({name, attribute_or(input, "value")});
+    form.controls.push_back({type == "hidden" ? hidden : field, name, attribute_or(input, "value")});
+  }
+}
+
+/// Null if gumbo fails one of its own assertions, as it does on some SVG and MathML inside tables. Jumping
+/// out of it is safe, since it is plain C and all that it allocates is in the arena.
+const GumboNode* parse(const std::string& html, std::pmr::memory_resource& arena) {
+  GumboOptions options = kGumboDefaultOptions;
+  options.max_errors = 0;  // keeping them costs the square of the nesting
+  options.userdata = &arena;
+  options.allocator = [](void* memory, std::size_t size) {
+    return static_cast<std::pmr::memory_resource*>(memory)->allocate(size);
+  };
+  options.deallocator = [](void*, void*) {};
+
+  static sigjmp_buf rescue;
+  struct sigaction jump{};
+  struct sigaction usual{};
+  jump.sa_handler = [](int) { siglongjmp(rescue, 1); };
+  ::sigaction(SIGABRT, &jump, &usual);
+  const GumboNode* volatile root = nullptr;
+  if (sigsetjmp(rescue, 1) == 0) root = gumbo_parse_with_options(&options, html.data(), html.size())->root;
+  ::sigaction(SIGABRT, &usual, nullptr);
+  return root;
+}
+
+/// Renames <svg> and <math>, in place, to tags that mean nothing to the parser.
+void defuse_foreign_elements(std::string& html) {
+  const std::string lowered = lower_case(html);
+  for (const std::string_view tag : {"<svg", "</svg", "<math", "</math"}) {
+    for (auto at = lowered.find(tag); at != std::string::npos; at = lowered.find(tag, at + 1))
+      html[at + tag.size() - 1] = '_';
   }
 }
 
@@ -95,14 +130,12 @@ Page::Page(std::string html) : html_(std::move(html)) {
     throw input_error("too_large", "the page is larger than the limit of {} MiB for reading HTML",
                       max_page_bytes >> 20);
   }
-  GumboOptions options = kGumboDefaultOptions;
-  options.max_errors = 0;  // keeping them costs the square of the nesting
-  options.userdata = &arena_;
-  options.allocator = [](void* arena, std::size_t size) {
-    return static_cast<std::pmr::memory_resource*>(arena)->allocate(size);
-  };
-  options.deallocator = [](void*, void*) {};
-  for (const Node* node : nodes_from(*gumbo_parse_with_options(&options, html_.data(), html_.size())->root)) {
+  const Node* root = parse(html_, arena_);
+  if (!root) defuse_foreign_elements(html_);
+  if (!root) root = parse(html_, arena_);
+  if (!root)
+    throw input_error("bad_page", "the HTML parser gave up on the page; read it with body() instead");
+  for (const Node* node : nodes_from(*root)) {
     if (node->type == GUMBO_NODE_ELEMENT) elements_.push_back(node);
     if (is(*node, GUMBO_TAG_FORM)) forms_.push_back(node);
   }
@@ -125,12 +158,13 @@ std::vector<std::string> Page::select(std::string_view selector, const std::stri
 std::vector<Form> Page::forms(std::string_view selector) const {
   const Selector wanted(selector);
   std::vector<const Node*> owners;
+  std::vector<Form> read;
   for (const Node* element : elements_) {
     const Node* owner = wanted.matches(*element) ? owner_of(*element) : nullptr;
-    if (owner && std::ranges::find(owners, owner) == owners.end()) owners.push_back(owner);
+    if (!owner || std::ranges::find(owners, owner) != owners.end()) continue;
+    owners.push_back(owner);
+    read.push_back(read_form(*owner, element));
   }
-  std::vector<Form> read(owners.size());
-  std::ranges::transform(owners, read.begin(), [&](const Node* form) { return read_form(*form); });
   return read;
 }
 
@@ -153,17 +187,21 @@ const Page::Node* Page::owner_of(const Node& element) const {
   return between.find("</form") == std::string::npos ? *before : nullptr;
 }
 
-Form Page::read_form(const Node& form) const {
-  Form read{.method = equal_ignoring_case(attribute_or(form, "method"), "post") ? "POST" : "GET",
+Form Page::read_form(const Node& form, const Node* pressed) const {
+  Form read{.method = attribute_or(form, "method"),
             .action = attribute_or(form, "action"),
             .multipart = equal_ignoring_case(attribute_or(form, "enctype"), "multipart/form-data")};
-  for (const Node* control : elements_) {
-    const std::string name = attribute_or(*control, "name");
-    if (name.empty() || owner_of(*control) != &form || is_disabled(*control)) continue;
-    if (is(*control, GUMBO_TAG_INPUT) || is(*control, GUMBO_TAG_BUTTON)) read_input(*control, name, read);
-    if (is(*control, GUMBO_TAG_SELECT)) read_select(*control, name, read);
-    if (is(*control, GUMBO_TAG_TEXTAREA))
-      read.fields.push_back({name, replace_all(raw_text(*control), "\n", "\r\n")});
+  for (const Node* element : elements_) {
+    if (is(*element, GUMBO_TAG_BASE) && read.base.empty()) read.base = attribute_or(*element, "href");
+    const std::string name = attribute_or(*element, "name");
+    if ((name.empty() && element != pressed) || owner_of(*element) != &form || is_disabled(*element))
+      continue;
+    if (is(*element, GUMBO_TAG_INPUT) || is(*element, GUMBO_TAG_BUTTON))
+      read_input(*element, name, element == pressed, read);
+    if (is(*element, GUMBO_TAG_SELECT)) read_select(*element, name, read);
+    if (is(*element, GUMBO_TAG_TEXTAREA)) {
+      read.controls.push_back({Control::Kind::field, name, replace_all(raw_text(*element), "\n", "\r\n")});
+    }
   }
   return read;
 }

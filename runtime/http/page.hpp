@@ -14,23 +14,30 @@ namespace runabout {
 
 inline constexpr std::size_t max_page_bytes = std::size_t{8} << 20;
 
-/// What a browser would submit if nothing were touched.
+struct Control {
+  enum class Kind { field, hidden, box, button };
+
+  Kind kind;
+  std::string name;
+  std::string value;
+  bool is_sent = true;  ///< A box if it is checked, and a button if it is pressed.
+
+  // A button's own, if it has them.
+  std::string action;
+  std::string method;
+};
+
 struct Form {
-  std::string method;  ///< "GET" or "POST".
-  std::string action;  ///< As written.
+  std::string method;
+  std::string action;  ///< As written, like `base`.
+  std::string base;    ///< Of the page, if it names one.
   bool multipart = false;
-  Fields fields;
-
-  /// What can be checked or pressed.
-  Fields options;
-
-  /// A checkbox's hidden twin, which goes out when it is unchecked.
-  Fields twins;
+  std::vector<Control> controls;  ///< In document order.
 };
 
 class Page {
  public:
-  /// Throws an input error past `max_page_bytes`.
+  /// Reads UTF-8. Throws an input error past `max_page_bytes`.
   explicit Page(std::string html);
 
   const std::string& html() const { return html_; }
@@ -38,14 +45,15 @@ class Page {
   /// That attribute of each match that has it; with no attribute, its text with white space folded.
   std::vector<std::string> select(std::string_view selector, const std::string& attribute) const;
 
-  /// The forms that the selector matches, or that hold something that it matches.
+  /// The forms that the selector matches, or that hold something that it matches. If that is a button, it is
+  /// pressed.
   std::vector<Form> forms(std::string_view selector) const;
 
  private:
   using Node = GumboInternalNode;
 
   const Node* owner_of(const Node& element) const;
-  Form read_form(const Node& form) const;
+  Form read_form(const Node& form, const Node* pressed) const;
 
   std::string html_;                           // the tree points into it
   std::pmr::monotonic_buffer_resource arena_;  // holds the tree: gumbo's own freeing overflows on deep pages

@@ -38,7 +38,8 @@ void check(Frame& frame, const runabout_check& made) {
   if (made.expected) message += "\nexpected: " + display(value_from(*made.expected));
   if (made.actual) message += "\nactual:   " + display(value_from(*made.actual));
   const Place place = place_from(made.place);
-  throw Mishap(place.file.empty() ? text_from(made.message) : place.prefix(), message, place);
+  throw Mishap((place.file.empty() ? text_from(made.message) : place.prefix()) + text_from(made.variety),
+               message, place);
 }
 
 }  // namespace

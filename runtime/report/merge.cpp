@@ -144,10 +144,10 @@ class ShardLedger {
 
 /// The verdicts that no single shard can give.
 void judge_whole(RunResult& run) {
-  if (run.executions == 0 && run.checks == 0) {
-    run.error =
-        ReportedError{{Blame::input, "nothing_ran",
-                       "no shard executed or checked anything. Run the journey without --shard to see why."}};
+  if (run.trail_count == 0 || (run.executions == 0 && run.checks == 0)) {
+    run.error = ReportedError{
+        {Blame::input, "nothing_ran",
+         "no shard completed a trail that did anything. Run the journey without --shard to see why."}};
   } else {
     run.unmet_effects = unmet_effects(run.coverage);
   }

@@ -56,24 +56,42 @@ class Run {
           survives(result_, [&] { result_.failures.push_back(describe(investigation, settings_, roster_)); });
       }
     }
+    // An app that lives on, and is known to write late, would otherwise do so after the data had been
+    // restored.
+    if (can_go_on && !settings_.target.app_is_ours && crew_.habits().late_writes > 0)
+      survives(result_, [&] { crew_.writes_late(); });
     survives(result_, [&] { crew_.close(); });
     result_.requests = crew_.requests();
     result_.notes = describe(crew_.habits());
-    if (const auto& replayed = settings_.search.trail;
-        replayed && replayed->failure && result_.status() == Status::passed) {
-      result_.notes.push_back(
-          fmt::format(R"(The saved failure of "{}" does not happen now.)", replayed->failure->name));
-    }
-    // One trail says nothing of whether a known failure has stopped.
-    if (settings_.search.kind == SearchKind::trail || settings_.search.kind == SearchKind::seed) {
-      std::erase_if(result_.known_failures,
-                    [](const KnownFailureCount& each) { return each.occurrences == 0; });
-    }
+    add_remarks();
     result_.coverage = search_.coverage();
     if (result_.status() == Status::passed && settings_.search.shard.count == 1) judge_the_whole();
   }
 
  private:
+  void add_remarks() {
+    const SearchSettings& search = settings_.search;
+    const Target& target = settings_.target;
+    const bool passed = result_.status() == Status::passed;
+    if (passed && search.trail && search.trail->failure) {
+      result_.notes.push_back(
+          fmt::format(R"(The saved failure of "{}" does not happen now.)", search.trail->failure->name));
+    }
+    if (passed && result_.trail_count == 0 && !search_.played_all()) {
+      result_.notes.emplace_back("The budget ran out before any trail was complete; raise it.");
+    }
+    if (!result_.failures.empty() && target.reset == ResetMode::none && !target.databases.empty() &&
+        target.after_reset.empty()) {
+      result_.notes.emplace_back(
+          "With --reset none, each replay started from what the trails before it had left.");
+    }
+    // One trail says nothing of whether a known failure has stopped.
+    if (search.kind == SearchKind::trail || search.kind == SearchKind::seed) {
+      std::erase_if(result_.known_failures,
+                    [](const KnownFailureCount& each) { return each.occurrences == 0; });
+    }
+  }
+
   void list_known_failures() {
     std::vector<KnownFailure> all = settings_.target.known_failures;
     for (const Roster::Instance& instance : roster_.instances())
@@ -93,8 +111,7 @@ class Run {
   }
 
   void judge_the_whole() {
-    if (settings_.search.kind == SearchKind::exhaustive && result_.trail_count == 0 &&
-        !settings_.search.max_executions && !settings_.search.time_limit) {
+    if (settings_.search.kind == SearchKind::exhaustive && result_.trail_count == 0 && search_.played_all()) {
       result_.error = {{Blame::input, "not_viable",
                         "no ordering was viable: each reached a required step that could not run; loosen the "
                         "steps' `after` and `when`"}};

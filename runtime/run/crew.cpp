@@ -72,9 +72,9 @@ std::vector<Outcome> Crew::play(std::span<const Plan> plans) {
   return outcomes;
 }
 
-bool Crew::writes_late(Duration period) {
+bool Crew::writes_late() {
   const std::uint64_t before = habits().late_writes;
-  lanes_.front().send({.kind = Order::Kind::linger, .period = period});
+  lanes_.front().send({.kind = Order::Kind::linger, .period = std::chrono::milliseconds(2500)});
   next_answer();
   return habits().late_writes > before;
 }

@@ -31,8 +31,8 @@ class Crew {
   std::vector<Outcome> play(std::span<const Plan> plans);
   Outcome play(const Plan& plan) { return std::move(play({&plan, 1}).front()); }
 
-  /// Whether the app wrote within `period` of the first lane's last reset.
-  bool writes_late(Duration period);
+  /// Waits a few seconds to see whether the app writes after the first lane's last reset, and undoes that.
+  bool writes_late();
 
  private:
   Commons& commons_;

@@ -16,10 +16,10 @@ constexpr Duration longest_confirming = 3s;
 struct Unconfirmed {};
 constexpr std::size_t replays_before_doubt = 12;
 
-const char* flakiness(bool owns_app, bool has_app) {
-  if (owns_app) return "It varies on fresh app processes too, so the app or the journey is flaky.";
-  if (has_app) return "The app is flaky, or state leaks between trails; with --app, runabout can tell which.";
-  return "The journey does not do the same each time; take all randomness from its context.";
+const char* flakiness(bool on_fresh_processes, bool has_app) {
+  if (!has_app) return "The journey does not do the same each time; take all randomness from its context.";
+  if (on_fresh_processes) return "It varies on fresh app processes too, so the app or the journey is flaky.";
+  return "The app is flaky, or state leaks between trails; with --app, runabout can tell which.";
 }
 
 /// Enough to miss a failure that comes that often only once in twenty times.
@@ -50,7 +50,7 @@ bool Investigation::run() {
 
   progress_ = {.stage = Progress::Stage::shrinking, .length = original_.executions.size()};
   if (shrinks_and_stands()) return true;
-  if (previous_trail_writes_late()) {
+  if (app_writes_late()) {
     if (!returns(original_, false) && sample(original_, 2, false).reproduced == 0) return false;
     if (shrinks_and_stands()) return true;
   }
@@ -108,7 +108,7 @@ void Investigation::shrink_with(const Care& care) {
 Outcome Investigation::probe(Plan plan, const Care& care) {
   plan.purpose = Purpose::confirm;
   for (int tries = 1;; ++tries) {
-    if (care.fresh_app) crew_.lane(0).freshen_app();
+    if (care.fresh_app) crew_.lane(0).freshen();
     Outcome outcome = crew_.play(plan);
     if (outcome.fails_like(*finding_.outcome.failure) || outcome.error || tries >= care.tries) return outcome;
   }
@@ -138,10 +138,15 @@ Reproduction Investigation::sample(const Plan& plan, int attempts, bool on_fresh
   return seen;
 }
 
-bool Investigation::previous_trail_writes_late() {
-  if (!finding_.previous || settings_.target.databases.empty()) return false;
-  crew_.play(*finding_.previous);
-  return crew_.writes_late(2500ms);
+/// Either this trail's writes or the previous one's may be what lands late.
+bool Investigation::app_writes_late() {
+  if (settings_.target.databases.empty() || settings_.target.base_url.empty()) return false;
+  const auto leaves_a_write = [&](Plan plan) {
+    plan.purpose = Purpose::probe;  // so that the write does not land while a violation is waited out
+    crew_.play(plan);
+    return crew_.writes_late();
+  };
+  return (finding_.previous && leaves_a_write(*finding_.previous)) || leaves_a_write(original_);
 }
 
 bool Investigation::needs_previous_trail() {
@@ -154,35 +159,34 @@ bool Investigation::needs_previous_trail() {
 }
 
 void Investigation::explain_unreliable() {
-  const bool owns_app = crew_.lane(0).has_own_app();
+  const bool can_freshen = crew_.lane(0).can_freshen();
   const bool returned_while_shrinking = shrunk_.reproductions > 0;
   // Within one process, state that leaks would pass for flakiness, so a new process each time settles it.
-  Reproduction seen = sample(original_, sample_size, owns_app);
+  Reproduction seen = sample(original_, sample_size, can_freshen);
   const std::string leak =
       "State leaks between trails, through something that the reset does not cover (a cache, sessions, "
-      "files); "
-      "add --restart-app, --after-reset or --dir.";
+      "files, a static in the plugin); add --restart-app, --after-reset or --dir.";
   if (seen.reproduced == 0) {
     shrunk_ = {
         .plan = unshrunk(finding_.outcome).plan, .outcome = finding_.outcome, .replays = shrunk_.replays};
-    const bool leaks = owns_app && (returned_while_shrinking || needs_previous_trail() ||
-                                    sample(original_, sample_size, false).reproduced > 0);
+    const bool leaks = can_freshen && (returned_while_shrinking || needs_previous_trail() ||
+                                       sample(original_, sample_size, false).reproduced > 0);
     seen.diagnosis =
-        leaks ? "It does not happen on a fresh app process. " + leak
+        leaks ? "It does not happen on a fresh process. " + leak
               : "It did not come back: it is rare, or it depends on state that an earlier trail left behind.";
     reproduction_ = seen;
     return;
   }
 
-  const bool always_on_fresh_app = owns_app && seen.reproduced == seen.attempts;
+  const bool always_on_fresh_app = can_freshen && seen.reproduced == seen.attempts;
   shrink_with({tries_for(seen), true, always_on_fresh_app});
   for (int tries = 0; tries < 2 * sample_size && !witness(always_on_fresh_app);) ++tries;
-  Reproduction last = sample(shrunk_.plan, sample_size, owns_app);
+  Reproduction last = sample(shrunk_.plan, sample_size, can_freshen);
   if (last.reproduced == last.attempts) {
     if (seen.reproduced == seen.attempts) return;
     last = seen;
   }
-  last.diagnosis = flakiness(owns_app, !settings_.target.base_url.empty());
+  last.diagnosis = flakiness(can_freshen, !settings_.target.base_url.empty());
   reproduction_ = last;
 }
 

@@ -12,7 +12,7 @@ class Investigation {
   Investigation(const Settings& settings, const Roster& roster, Crew& crew, Progress& progress,
                 Finding finding);
 
-  /// False if the failure was only an earlier trail's late write. If it throws, the rest still tells what is
+  /// False if the failure was only a write that lands late. If it throws, the rest still tells what is
   /// known.
   bool run();
 
@@ -35,7 +35,7 @@ class Investigation {
   bool witness(bool on_fresh_app);
   bool returns(const Plan& plan, bool on_fresh_app);
   Reproduction sample(const Plan& plan, int attempts, bool on_fresh_app);
-  bool previous_trail_writes_late();
+  bool app_writes_late();
   bool needs_previous_trail();
   void explain_unreliable();
 

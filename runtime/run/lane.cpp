@@ -1,7 +1,9 @@
 #include "run/lane.hpp"
 
 #include <algorithm>
+#include <thread>
 
+#include "support/log.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -121,7 +123,16 @@ void Lane::absorb(const Answer& answer) {
   habits.write_delay = habits.never_quiet ? 0s : std::max(habits.write_delay, answer.habits.write_delay);
 }
 
-void Lane::freshen_app() { app_needs_replacing_ |= has_own_app() && app_was_used_; }
+bool Lane::can_freshen() const { return app_ ? app_->is_ours() : !has_set_up(); }
+
+void Lane::freshen() {
+  if (!can_freshen()) return;
+  if (app_) {
+    app_needs_replacing_ |= app_was_used_;
+  } else {
+    stop_worker();
+  }
+}
 
 /// The set-up may have left something in the old process, such as logins, so it is done again where it can be
 /// undone.
@@ -161,7 +172,9 @@ std::optional<Answer> Lane::poll() {
   if (!answer) return std::nullopt;
   Order order = *std::exchange(order_, std::nullopt);
   absorb(*answer);
-  if (answer->outcomes.empty() || !app_) return answer;
+  if (answer->outcomes.empty()) return answer;
+  if (answer->outcomes.back().spoils_worker) stop_worker();
+  if (!app_) return answer;
 
   // Only now is it known that the journey travels, and libfaketime is too intrusive to load on spec.
   Outcome& outcome = answer->outcomes.back();
@@ -196,11 +209,18 @@ void Lane::examine_app(Outcome& outcome) {
   }
   if (outcome.app_trouble != AppTrouble::none) outcome.app_log = app_->log_tail();
   app_needs_replacing_ = status || unresponsive;
+  abandoned_a_request_ |= outcome.failure && outcome.failure->kind == FailureKind::timeout;
 }
 
 void Lane::close() {
   // An app that lives on would finish the request under way after the data had been restored.
   if (worker_ && app_ && !has_own_app()) worker_->wind_down(5s);
+  if (abandoned_a_request_ && !has_own_app() && keeper_.restores_everything()) {
+    log_warning(
+        "the app may still be working on a request that timed out; what it writes more than 3 s from now "
+        "will stay");
+    std::this_thread::sleep_for(3s);
+  }
   stop_worker();
   if (app_) app_->stop();
 }

@@ -35,8 +35,9 @@ class Lane {
   /// The answer to the last order, if it has come. Throws its error.
   std::optional<Answer> poll();
 
-  /// Has the next order played on a new process of the app, if that is ours.
-  void freshen_app();
+  /// Has the next order played by a new worker, on a new process of the app, where both can be had.
+  void freshen();
+  bool can_freshen() const;
 
   bool has_own_app() const { return app_ && app_->is_ours(); }
   std::uint64_t requests() const { return past_requests_ + (worker_ ? worker_->requests() : 0); }
@@ -63,6 +64,7 @@ class Lane {
   std::optional<Order> order_;
   std::uint64_t past_requests_ = 0;
   bool app_was_used_ = false;
+  bool abandoned_a_request_ = false;
   bool app_needs_replacing_ = false;
 };
 

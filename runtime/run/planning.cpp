@@ -57,10 +57,12 @@ std::uint64_t execution_budget(const SearchSettings& search) {
       search.kind == SearchKind::explore && !search.time_limit ? 5000 : UINT64_MAX);
 }
 
-std::string source_of(const SearchSettings& search, const Roster& roster, std::uint64_t number) {
+std::vector<std::string> replays_in_shard(const SearchSettings& search, const Roster& roster) {
   const std::vector<const TrailFile*> files = files_for(search, roster);
-  const std::uint64_t in_whole = (number * search.shard.count) + search.shard.index - 1;
-  return in_whole < files.size() ? files[in_whole]->source : "";
+  std::vector<std::string> sources;
+  for (std::size_t i = search.shard.index - 1; i < files.size(); i += search.shard.count)
+    sources.push_back(files[i]->source);
+  return sources;
 }
 
 std::optional<std::int64_t> search_seed(const SearchSettings& search) {

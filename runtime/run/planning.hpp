@@ -11,8 +11,8 @@ Schedule schedule_for(const SearchSettings& search, const Roster& roster);
 
 std::uint64_t execution_budget(const SearchSettings& search);
 
-/// The file that this shard's plan of that number came from, if it did.
-std::string source_of(const SearchSettings& search, const Roster& roster, std::uint64_t number);
+/// For each saved trail that this shard starts with, its file, or nothing if it was given inline.
+std::vector<std::string> replays_in_shard(const SearchSettings& search, const Roster& roster);
 
 /// The base of --randomize, if this search uses it.
 std::optional<std::int64_t> search_seed(const SearchSettings& search);

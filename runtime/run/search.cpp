@@ -26,7 +26,8 @@ Search::Search(const Settings& settings, const Roster& roster, Crew& crew, Obser
       result_(result),
       schedule_(schedule_for(settings.search, roster)),
       coverage_(roster),
-      budget_{execution_budget(settings.search)} {}
+      budget_{execution_budget(settings.search)},
+      replays_(replays_in_shard(settings.search, roster)) {}
 
 void Search::run() {
   if (lanes_.empty()) {
@@ -52,8 +53,9 @@ void Search::run() {
 
 bool Search::should_pause() const { return over_ || (!findings_.empty() && !settings_.search.keep_going); }
 
+/// Saved trails are no search, so they are all played, and the first trail after them too.
 bool Search::budget_is_spent() const {
-  return result_.executions >= budget_.executions || (numbered_ > 0 && now() >= budget_.deadline);
+  return numbered_ > replays_.size() && (spent_ >= budget_.executions || now() >= budget_.deadline);
 }
 
 std::optional<std::pair<std::uint64_t, Plan>> Search::next_plan() {
@@ -72,10 +74,10 @@ void Search::dispatch(std::size_t lane) {
   // An explorer learns from its own trails, so which lane gets which must not depend on timing.
   const bool is_guided = settings_.search.kind == SearchKind::explore;
   // Outcomes that wait behind a returned plan may hold a failure, so it is played even once the time is up.
-  const bool others_wait = !returned_.empty() && !played_.empty() && result_.executions < budget_.executions;
+  const bool others_wait = !returned_.empty() && !played_.empty() && spent_ < budget_.executions;
   if ((budget_is_spent() && !others_wait) || (is_guided && state.uncounted > 0)) return;
 
-  Order order{.allowance = {budget_.executions - result_.executions, budget_.deadline}};
+  Order order{.allowance = {budget_.executions - spent_, budget_.deadline}};
   if (is_guided && lanes_.size() > 1) order.allowance.executions = budget_.executions;
   const bool may_batch = settings_.target.base_url.empty() && !is_guided;
   while (order.plans.size() < (may_batch ? state.batch_size : 1)) {
@@ -122,14 +124,19 @@ void Search::count_in_order() {
 
 void Search::count(Played played) {
   Outcome& outcome = played.outcome;
-  // A lane cannot know what the others have used, so a trail may turn out to lie beyond the budget.
-  const std::uint64_t left = budget_.executions - result_.executions;
-  if (left == 0 || outcome.trail.executions.size() > left) {
-    result_.executions += left;
-    over_ = true;
-    return;
+  const std::uint64_t length = outcome.trail.executions.size();
+  if (outcome.trail.mode != Mode::replayed) {
+    // A lane cannot know what the others have used, so a trail may turn out to lie beyond the budget.
+    const std::uint64_t left = budget_.executions - spent_;
+    if (left == 0 || length > left || outcome.ending == Ending::cut) {
+      result_.executions += std::min(left, length);
+      was_cut_ = true;
+      over_ = outcome.ending != Ending::cut || length >= left;
+      return;
+    }
+    spent_ += std::max<std::uint64_t>(length, 1);  // or empty trails would never end the search
   }
-  result_.executions += outcome.trail.executions.size();
+  result_.executions += length;
   result_.checks += outcome.checks;
   requests_ += outcome.requests;
   if (outcome.ending == Ending::completed || outcome.failure) ++result_.trail_count;
@@ -138,7 +145,8 @@ void Search::count(Played played) {
     if (result_.trails) observer_.completed(result_.trails->emplace_back(describe(outcome.trail, roster_)));
   }
   if (outcome.error) {
-    result_.error = describe_error(outcome, roster_, source_of(settings_.search, roster_, counted_ - 1));
+    result_.error =
+        describe_error(outcome, roster_, counted_ <= replays_.size() ? replays_[counted_ - 1] : "");
     over_ = true;
   }
 
@@ -172,7 +180,7 @@ void Search::report_progress() {
   };
   progress_ = {Progress::Stage::searching, start_, result_.trail_count,
                std::max({share(counted_, std::max<std::uint64_t>(schedule_.size.value_or(UINT64_MAX), 1)),
-                         share(result_.executions, budget_.executions),
+                         share(spent_, budget_.executions),
                          share((now() - start_).count(), (budget_.deadline - start_).count())})};
 }
 

@@ -29,6 +29,9 @@ class Search {
 
   bool is_over() const { return over_; }
 
+  /// Whether every plan was played to its end, rather than a budget running out.
+  bool played_all() const { return !was_cut_ && schedule_.size == counted_; }
+
   /// One for each group, the shortest. Taking them out lets `run` go on.
   std::vector<Finding>& findings() { return findings_; }
 
@@ -68,6 +71,8 @@ class Search {
   Schedule schedule_;
   Coverage coverage_;
   Allowance budget_;
+  std::vector<std::string> replays_;  // the files of the first plans
+  std::uint64_t spent_ = 0;
   Instant start_;
 
   std::vector<LaneState> lanes_;
@@ -78,6 +83,7 @@ class Search {
   std::uint64_t requests_ = 0;
   std::vector<Finding> findings_;
   bool over_ = false;
+  bool was_cut_ = false;
 };
 
 }  // namespace runabout

@@ -1,5 +1,7 @@
 #include "search/schedule.hpp"
 
+#include <cmath>
+
 #include "search/permutations.hpp"
 #include "support/hash.hpp"
 #include "support/interrupt.hpp"
@@ -41,22 +43,27 @@ Schedule every_order(const Roster& roster, std::uint64_t limit) {
     throw input_error("usage",
                       "--exhaustive plays one instance; drop --interleave, or use --shuffles or --explore");
   }
+  const auto next = [names = roster.journey_names(),
+                     orders = Permutations(roster)]() mutable -> std::optional<Plan> {
+    if (!orders.advance()) return std::nullopt;
+    Plan plan{Mode::exhaustive, derived_seed(names, orders.rank())};
+    for (const Move move : orders.order()) plan.executions.push_back({move});
+    return plan;
+  };
+  // Counting a vast number takes long, and is needless if even all n! are within the limit.
+  constexpr std::uint64_t vast = 1'000'000;
+  const bool all_fit = std::tgamma(roster.size() + 1.0) <= static_cast<double>(limit);
   std::uint64_t count = 0;
   for (Permutations counting(roster); counting.advance(); throw_if_interrupted()) {
-    if (++count <= limit || roster.size() == 1) continue;
+    if (++count > vast && all_fit) return {next};
+    if (count <= limit) continue;
     throw input_error(
         "too_many_orderings",
         "the {} steps have more than {} valid orderings; raise the limit with --exhaustive=LIMIT, "
         "narrow them with `after`, or use --shuffles",
         roster.size(), limit);
   }
-  return numbered(count,
-                  [names = roster.journey_names(), orders = Permutations(roster)](std::uint64_t) mutable {
-                    orders.advance();
-                    Plan plan{Mode::exhaustive, derived_seed(names, orders.rank())};
-                    for (const Move move : orders.order()) plan.executions.push_back({move});
-                    return plan;
-                  });
+  return {next, count};
 }
 
 Schedule exploration(std::int64_t seed) {

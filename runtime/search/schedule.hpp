@@ -13,7 +13,7 @@ using PlanSource = std::function<std::optional<Plan>()>;
 
 struct Schedule {
   PlanSource next;
-  std::optional<std::uint64_t> size;  ///< Empty if it never ends.
+  std::optional<std::uint64_t> size;  ///< Empty if it never ends, or is too long to count.
 };
 
 /// The canonical trail, then `count` shuffles or no end of them. A `base` makes their seeds its own.

@@ -14,13 +14,13 @@ void shrink(Shrunk& best, const Roster& roster, const Replay& replay, const Shri
   static constexpr std::array passes{drop_singles, drop_detours, lower_all,   shorten_lists,
                                      lower_each,   drop_pairs,   drop_and_aim};
 
-  best.was_tried = true;
   Gate gate(best, roster, replay, options);
   for (const auto pass : opening_passes) pass(gate);
   for (bool helped = true; helped && !gate.is_spent();) {
     helped = false;
     for (const auto pass : passes) helped |= pass(gate);
   }
+  best.was_tried = true;
   best.contradicted = gate.is_contradicted();
 }
 

@@ -23,7 +23,7 @@ struct Shrunk {
   Outcome outcome;
   std::size_t replays = 0;
   std::size_t reproductions = 0;
-  bool was_tried = false;
+  bool was_tried = false;  ///< And came to an end.
   bool budget_spent = false;
 
   /// A replay passed although it held all of `plan`'s executions and nothing else of consequence.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <map>
 #include <tuple>
@@ -50,20 +51,27 @@ bool lower_together(Gate& gate, std::span<const Spot> spots) {
     return with_offsets(gate, spots, [&](const Draw&) { return offset; });
   };
 
-  std::uint64_t failing = start.offset();
-  if (gate.attempt(at(0)) || (failing > 1 && gate.attempt(at(1)))) return true;
-  // Picks have no order to lean on. Few items can be tried in turn; for numbers, one less tells whether to go
-  // on.
+  const std::uint64_t offset = start.offset();
+  if (gate.attempt(at(0)) || (offset > 1 && gate.attempt(at(1)))) return true;
   constexpr std::uint64_t few = 10;
-  if (start.kind == DrawKind::pick && failing < few) return gate.first_of(failing, at).has_value();
-  if (failing <= 2 || !gate.attempt(at(failing - 1))) return false;
-  --failing;
-  for (std::uint64_t passing = 1; failing - passing > 1 && !gate.is_spent();) {
+  if (start.span() < few || (start.kind == DrawKind::pick && offset < few))
+    return gate.first_of(offset, at).has_value();
+
+  // One less tells whether there is a threshold to look for, and the other strides whether only multiples
+  // fail.
+  static constexpr std::array<std::uint64_t, 5> strides{1, 2, 3, 5, 10};
+  const auto accepted =
+      gate.first_of(strides.size(), [&](std::size_t n) { return at(offset - std::min(offset, strides[n])); });
+  if (!accepted) return false;
+  const std::uint64_t stride = strides[*accepted];
+  if (offset < 2 * stride) return true;
+  for (std::uint64_t passing = 0, failing = (offset / stride) - 1;
+       failing - passing > 1 && !gate.is_spent();) {
     // Most answers are near the low end, so halve the number of digits before halving the distance.
-    const auto digits = (std::bit_width(passing) + std::bit_width(failing)) / 2;
+    const auto digits = (std::bit_width(passing) + std::bit_width(failing) + 1) / 2;
     const std::uint64_t middle =
         failing / 4 > passing ? std::uint64_t{1} << (digits - 1) : passing + ((failing - passing) / 2);
-    (gate.attempt(at(middle)) ? failing : passing) = middle;
+    (gate.attempt(at((middle * stride) + (offset % stride))) ? failing : passing) = middle;
   }
   return true;
 }

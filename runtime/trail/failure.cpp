@@ -23,7 +23,7 @@ bool fails_the_same_way(const Failure& a, const Failure& b) {
 }
 
 bool in_same_group(const Failure& a, const Failure& b) {
-  return a.kind == b.kind && a.name == b.name && a.step == b.step;
+  return fails_the_same_way(a, b) && a.step == b.step;
 }
 
 }  // namespace runabout

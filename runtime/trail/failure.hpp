@@ -36,7 +36,7 @@ struct Failure {
 /// The same invariant, or the same step and check.
 bool fails_the_same_way(const Failure& a, const Failure& b);
 
-/// The same kind, name and step: what `--keep-going` reports once.
+/// The same way, and in the same step: what `--keep-going` reports once.
 bool in_same_group(const Failure& a, const Failure& b);
 
 }  // namespace runabout

@@ -110,6 +110,7 @@ struct Outcome {
   std::optional<Failure> failure;
   std::optional<Problem> error;  ///< Beside a failure if the reset failed too.
   bool shrinkable = true;
+  bool spoils_worker = false;  ///< It left something on the worker's own connections that no reset undoes.
   AppTrouble app_trouble = AppTrouble::none;
   std::uint64_t checks = 0;
   std::uint64_t requests = 0;

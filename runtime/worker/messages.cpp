@@ -32,8 +32,8 @@ RUNABOUT_WIRE(Execution, move, run, forced, used_engine, draws, no_effect, check
               exchanges)
 RUNABOUT_WIRE(Trail, mode, seed, executions)
 RUNABOUT_WIRE(Failure, kind, name, step, invariant_label, step_label, check, message, place, position)
-RUNABOUT_WIRE(Outcome, trail, ending, failure, error, shrinkable, app_trouble, checks, requests,
-              known_failures, changes, app_log)
+RUNABOUT_WIRE(Outcome, trail, ending, failure, error, shrinkable, spoils_worker, app_trouble, checks,
+              requests, known_failures, changes, app_log)
 
 RUNABOUT_WIRE(Cookie, name, value, path, expires)
 RUNABOUT_WIRE(CookieJar, cookies)

@@ -42,10 +42,10 @@ class Service {
     for (const Plan& plan : order.plans) {
       journal_.begin_plan(answer.outcomes.size());
       const Outcome& outcome = answer.outcomes.emplace_back(player_->play(plan, order.allowance));
-      order.allowance.executions -=
-          std::min<std::uint64_t>(order.allowance.executions, outcome.trail.executions.size());
-      if (outcome.failure || outcome.error || outcome.ending == Ending::cut ||
-          order.allowance.executions == 0)
+      std::uint64_t& left = order.allowance.executions;
+      if (plan.mode != Mode::replayed) left -= std::min<std::uint64_t>(left, outcome.trail.executions.size());
+      if (outcome.ending == Ending::stopped || outcome.ending == Ending::cut || outcome.error ||
+          outcome.spoils_worker || left == 0)
         break;
     }
     answer.habits = player_->habits();

@@ -82,6 +82,7 @@ pub struct Check {
     pub message: Str,
     pub expected: *const Value,
     pub actual: *const Value,
+    pub variety: Str,
 }
 
 /// The table only grows at its end, so a plugin may stop after the last function that it needs.

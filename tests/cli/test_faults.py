@@ -144,7 +144,7 @@ def loop_on_redirects(trial):
 
 
 def send_endless_body(trial):
-    assert trial.start(misdeed="send_endless_body").end(1).failure["check"] == "endless response"
+    assert trial.start(misdeed="send_endless_body").end(1).failure["check"] == "unreadable response"
 
 
 FAULTS = [

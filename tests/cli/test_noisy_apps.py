@@ -72,3 +72,12 @@ def test_a_kept_connection_that_dies_is_no_failure_and_nothing_is_sent_twice(web
     done = web("one request", "--shuffles=0", path="/stale").expect(0)
     assert "fresh connections" in done.out
     assert (runabout.folder / "requests.log").read_text().splitlines() == ["GET /echo", "POST /stale"] * 2
+
+
+def test_a_trails_last_write_is_checked_once_the_app_has_settled(web):
+    assert web("last write", "--shuffles=0").steps == ["noise", "post"]
+
+
+def test_a_violation_that_passes_is_no_known_failure(web):
+    done = web("late writes", "--shuffles=1", "--known=the count is right", delay=100, remedy="settle").expect(0)
+    assert done.run["known_failures"][0]["occurrences"] == 0

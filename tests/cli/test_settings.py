@@ -170,3 +170,32 @@ def test_list_shows_the_constraints(runabout):
     ]
     out = runabout("list", *runabout.scripted(steps, {"always": "SELECT 1"})[1:]).expect(0).out
     assert "b  0 to 4 times; after a; has a condition; weight 3" in out and "always" in out
+
+
+def test_a_budget_never_cuts_a_saved_trail(runabout):
+    arguments = runabout.scripted([{"name": "a"}, {"name": "b", "fault": "fail"}])
+    runabout(*arguments, "--max-executions=1", '--trail={"seed":1,"steps":[[null,"a",1],[null,"b",1]]}').expect(1)
+    assert "budget ran out" in runabout(*arguments, "--max-executions=1").expect(0).out
+
+
+def test_empty_trails_spend_the_budget(runabout):
+    done = runabout(*runabout.scripted([{"name": "a", "optional": True}]), "--max-executions=50").expect(0)
+    assert done.run["trail_count"] == 50
+
+
+def test_no_viable_order_is_an_error_under_a_budget_and_over_shards(runabout):
+    arguments = [*runabout.scripted([{"name": "a"}, {"name": "b", "when": {"ran": "b"}}]), "--exhaustive"]
+    assert runabout(*arguments, "--time-limit=1h").expect(2).error["code"] == "not_viable"
+    for shard in (1, 2):
+        runabout(*arguments, f"--shard={shard}/2", "--json", f"{shard}.json")
+    runabout("report", "1.json", "2.json").expect(2)
+
+
+def test_a_flag_seeds_guided_search_rather_than_the_environment(run):
+    done = run("--explore", "--max-executions=9", "--randomize=7", env={"RUNABOUT_SEED": "5"})
+    assert done.run["search_seed"] == 7 and "RUNABOUT_SEED is ignored" in done.err
+
+
+def test_a_report_never_overwrites_a_database(run, notes, runabout):
+    assert "would overwrite" in run(*notes, "--junit=notes.db").expect(2).err
+    assert (runabout.folder / "notes.db").read_bytes().startswith(b"SQLite")

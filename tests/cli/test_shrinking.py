@@ -180,3 +180,23 @@ def test_a_flaky_failure_is_kept_counted_and_shrunk_with_retries(journey):
 def test_a_failure_that_never_returns_is_kept(journey):
     done = journey("flaky", every=10**6)
     assert done.steps == ["noise", "toss"] and "0 of 10" in done.out
+
+
+def test_shrinking_never_slides_to_another_type_of_exception(journey):
+    assert journey("two exceptions").steps == ["arm", "fire"]
+
+
+def test_keep_going_tells_a_steps_checks_apart(journey):
+    assert {failure["message"] for failure in journey("two checks", "--keep-going").run["failures"]} == {
+        "unarmed",
+        "fired",
+    }
+
+
+def test_a_temporary_table_ends_with_its_trail(runabout, database):
+    arguments = runabout.scripted([{"name": "scratch", "sql": ["CREATE TEMPORARY TABLE scratch (n int)"]}])
+    assert runabout(*arguments, "--db", database.url, "--shuffles=2").expect(0).run["trail_count"] == 3
+
+
+def test_a_static_that_leaks_between_trails_is_called_that(journey):
+    assert "State leaks between trails" in journey("leaking static").expect(1).out

@@ -136,6 +136,21 @@ RUNABOUT_JOURNEY("two checks", journey) {
   });
 }
 
+RUNABOUT_JOURNEY("two exceptions", journey) {
+  journey.step("arm");
+  journey.step("fire").act([](Context& ctx) {
+    if (ctx.ran_before("arm")) throw std::logic_error("fired");
+    throw std::runtime_error("unarmed");
+  });
+}
+
+RUNABOUT_JOURNEY("leaking static", journey) {
+  journey.step("count").act([](Context& ctx) {
+    static int calls = 0;
+    ctx.expect(++calls < 3);
+  });
+}
+
 RUNABOUT_JOURNEY("data", journey) {
   journey.step("fill in").repeatable(4).act([](Context& ctx) {
     const std::string who = ctx.pick({"ana", "ben", "cleo"});

@@ -81,7 +81,7 @@ RUNABOUT_JOURNEY("actors", journey) {
     login.header("X-User", login.user() + "/" + login.session("team").text());
   });
   journey.actor("ben").login("web", "ben", "ben-password").bearer("ben-token").header("X-Team", "blue");
-  journey.actor("cleo").basic("cleo", "cleo-password");
+  journey.actor("cleo").basic("cleo", "cleo-password").header("Content-Type", "application/x+json");
   journey.actor("dan").login("signed", "dan").session("team", "red");
 
   journey.step("identities").repeatable(2, 2).act([](Context& ctx) {
@@ -108,6 +108,7 @@ RUNABOUT_JOURNEY("actors", journey) {
         .expect_json("/headers/x-team", "gold")
         .expect_json("/headers/x-empty", "");
     ctx.expect(!ctx.as("ana").get("/echo").has("/headers/x-team"));
+    ctx.as("cleo").post("/echo", {{"a", 1}}).expect_json("/headers/content-type", "application/x+json");
   });
   journey.step("register").act([](Context& ctx) {
     ctx.add_actor(runabout::Actor("eve").bearer("eve-token"));
@@ -137,6 +138,7 @@ RUNABOUT_JOURNEY("forms", journey) {
   journey.step("post").act([](Context& ctx) {
     ctx.as("ana").post_form("/guarded", {{"a", 1}}).expect_status(200);
     ctx.as("ana").post("/guarded", {{"a", 1}}).expect_status(200);
+    ctx.as("ana").post_form("/guarded", {{"_csrf", nullptr}}).expect_status(403);
   });
   journey.step("submit").act([](Context& ctx) {
     const auto page = ctx.as("ana").get("/page");
@@ -144,7 +146,7 @@ RUNABOUT_JOURNEY("forms", journey) {
     ctx.expect_equal(page.select("a.next", "href"), "/page?n=2");
     ctx.as("ana")
         .submit(page, "#edit", {{"title", "New"}, {"public", false}, {"pinned", true}, {"save", true}})
-        .expect_json("/fields", "_method=put&title=New&tag=a&tag=b&public=0&size=2&pinned=yes&save=Save");
+        .expect_json("/fields", "_method=put&title=New&tag=a&tag=b&public=0&pinned=yes&size=2&save=Save");
     ctx.as("ana").submit("/page", "input[name=q]", {{"q", "x y"}}).expect_json("/path", "/echo?q=x%20y");
   });
 }
@@ -190,6 +192,13 @@ RUNABOUT_JOURNEY("late writes", journey) {
       journey.invariant("the count is right", "SELECT n FROM totals WHERE n <> (SELECT count(*) FROM notes)");
   if (remedy == "eventually") counted.eventually(10s);
   if (remedy == "settle") journey.settle([](Context& ctx) { ctx.guest().post("/flush"); });
+}
+
+RUNABOUT_JOURNEY("last write", journey) {
+  journey.step("noise").repeatable().act([](Context& ctx) { ctx.guest().get("/echo"); });
+  journey.step("post").after("noise").act([](Context& ctx) { ctx.guest().post("/late/100"); });
+  journey.invariant("nothing is counted", "SELECT n FROM totals WHERE n > 0");
+  journey.settle([](Context& ctx) { ctx.guest().post("/flush"); });
 }
 
 RUNABOUT_JOURNEY("stragglers", journey) {

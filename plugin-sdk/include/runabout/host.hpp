@@ -6,6 +6,7 @@
 #include <exception>
 #include <string>
 #include <string_view>
+#include <typeinfo>
 #include <utility>
 
 namespace runabout::inline sdk {
@@ -67,8 +68,9 @@ void call(Function runabout_host::* function, Args... args) {
 
 inline runabout_status report(bool passed, std::string_view message, Place place,
                               const runabout_value* expected = nullptr,
-                              const runabout_value* actual = nullptr) {
-  const runabout_check check{sizeof check, passed ? 1 : 0, lend(place), lend(message), expected, actual};
+                              const runabout_value* actual = nullptr, std::string_view variety = {}) {
+  const runabout_check check{sizeof check, passed ? 1 : 0, lend(place),  lend(message),
+                             expected,     actual,         lend(variety)};
   return host->check(current, &check);
 }
 
@@ -86,7 +88,8 @@ inline runabout_status report_exception(Place place) {
   } catch (const Stop&) {
     return RUNABOUT_FAILED;
   } catch (const std::exception& exception) {
-    return report(false, std::string("uncaught exception: ").append(exception.what()), place);
+    return report(false, std::string("uncaught exception: ").append(exception.what()), place, nullptr,
+                  nullptr, typeid(exception).name());
   } catch (...) {
     return report(false, "uncaught exception of an unknown type", place);
   }

@@ -211,6 +211,8 @@ typedef struct runabout_check {
   runabout_str message;
   const runabout_value* expected; /* Both optional. */
   const runabout_value* actual;
+  runabout_str
+      variety; /* Tells failures at one place apart, such as the types of exceptions. Holds no values. */
 } runabout_check;
 
 typedef struct runabout_instance {

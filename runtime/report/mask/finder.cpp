@@ -43,8 +43,14 @@ bool opens_quote(std::string_view text) { return text.starts_with('"') || text.s
 /// Takes a quoted string off the front and returns its inside. One that is never closed ends with its line.
 std::string_view take_quoted(std::string_view& text) {
   std::size_t end = 1;
-  while (end < text.size() && text[end] != text.front() && text[end] != '\n')
-    end += text[end] == '\\' ? 2 : 1;
+  // Text that was escaped twice has quotes that only look unescaped; a real end is not followed by more of a
+  // word.
+  const auto closes = [&](std::size_t at) {
+    const char next = at + 1 < text.size() ? text[at + 1] : ' ';
+    return text[at] == text.front() &&
+           (text[at - 1] != '\\' || std::string_view(",}]) \t\r\n>;").find(next) != std::string_view::npos);
+  };
+  while (end < text.size() && !closes(end) && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
   const std::string_view inside = text.substr(1, end - 1);
   text.remove_prefix(std::min(end + 1, text.size()));
   return inside;

@@ -11,7 +11,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 std::string submitted(const std::string& html, const Value& changes = {}) {
-  return encode_fields(fields_of(fill_in(Page(html).forms("form").at(0), changes)));
+  return encode_fields(fields_of(fill_in(Page(html).forms("form").at(0), changes).parts));
 }
 
 TEST(Url, ResolvesAsABrowserWould) {
@@ -78,6 +78,31 @@ TEST(Form, ReadsControlsAsABrowserWould) {
                 "<input type=radio name=r value=2 checked><select name=s multiple><option selected>x<option>y"
                 "<option selected value=z>Z</select><fieldset disabled><input name=d></fieldset></form>"),
       "t=%3Cinput%20name%3Dno%3E%0D%0A%2B&r=2&s=x&s=z");
+}
+
+TEST(Page, SurvivesWhatItsParserAbortsOn) {
+  EXPECT_EQ(Page("<p>a</p><table><svg><desc><![CDATA[x]]>y</desc></svg></table>").select("p", ""),
+            Texts{"a"});
+  EXPECT_EQ(Page("<p>a</p><table><svg><select><title><select><td>x").select("p", ""), Texts{"a"});
+}
+
+TEST(Form, PressesTheButtonThatPicksItOut) {
+  const Page page(
+      "<form action=/save><button name=op value=save></button><button id=d name=op value=delete "
+      "formaction=/delete formmethod=POST>");
+  const Submission pressed = fill_in(page.forms("#d").at(0), {});
+  EXPECT_EQ(encode_fields(fields_of(pressed.parts)), "op=delete");
+  EXPECT_TRUE(pressed.is_post);
+  EXPECT_EQ(fill_in(page.forms("form").at(0), Object{{"op", "delete"}}).action, "/delete");
+  EXPECT_EQ(fill_in(page.forms("form").at(0), Object{{"op", true}}).action, "/save");
+}
+
+TEST(Form, KeepsEveryHiddenFieldThatSharesABoxsNameInItsPlace) {
+  const std::string html =
+      "<form><input type=hidden name=i value=7><input type=checkbox name=i value=9><input type=hidden name=i "
+      "value=8></form>";
+  EXPECT_EQ(submitted(html, Object{{"i", true}}), "i=7&i=9&i=8");
+  EXPECT_EQ(submitted(html, Object{{"i", false}}), "i=7&i=8");
 }
 
 TEST(Form, KeepsAHiddenTwinWhenItsBoxChanges) {

@@ -79,9 +79,9 @@ TEST(AbiLayout, Csrf) {
 
 TEST(AbiLayout, Check) {
   using T = runabout_check;
-  EXPECT_EQ(
-      (Offsets{AT(struct_size), AT(passed), AT(place), AT(message), AT(expected), AT(actual), sizeof(T)}),
-      (Offsets{0, 4, 8, 32, 48, 56, 64}));
+  EXPECT_EQ((Offsets{AT(struct_size), AT(passed), AT(place), AT(message), AT(expected), AT(actual),
+                     AT(variety), sizeof(T)}),
+            (Offsets{0, 4, 8, 32, 48, 56, 64, 80}));
 }
 
 TEST(AbiLayout, Instance) {

@@ -40,6 +40,7 @@ TEST(Mask, LeavesOrdinaryTextAlone) {
                            R"({"password": ["is too short"], "token": null})", "http://localhost:8080/a@b"}) {
     EXPECT_EQ(masked(text, {"", "a", "app", "test"}), text);
   }
+  EXPECT_EQ(masked(R"(b'{"password":"one\\"two"}')", {}).find("two"), std::string::npos);
   EXPECT_EQ(masked("password=password&x=1", {"password"}), "password={{SECRET_PASSWORD}}&x=1");
 }
 

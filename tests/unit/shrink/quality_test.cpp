@@ -125,6 +125,15 @@ TEST_F(Shrinking, LowersEqualValuesTogether) {
   EXPECT_LE(result.replays, 35);
 }
 
+TEST_F(Shrinking, LowersAValueOfWhichOnlyMultiplesFail) {
+  const Bug even = [](const Executions& trail) {
+    const std::int64_t value = values(trail, 'c').back();
+    return value >= 10 && value % 2 == 0 ? "bug" : "";
+  };
+  EXPECT_EQ(shrink_trail("c343688", even), "c10");
+  EXPECT_LE(result.replays, 20);
+}
+
 TEST_F(Shrinking, KeepsTheOrderOfValuesWithoutBisecting) {
   const Bug falling = [](const Executions& trail) {
     const auto drawn = values(trail, 'c');
