@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 #include <optional>
+#include <thread>
 
 #include "support/base64.hpp"
 #include "support/error.hpp"
@@ -14,6 +15,7 @@
 namespace runabout {
 namespace {
 
+using namespace std::chrono_literals;
 using Cause = TransportError::Cause;
 
 bool is_token(std::string_view text) {
@@ -210,48 +212,86 @@ class Transfer {
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{curl_easy_init(), curl_easy_cleanup};
 };
 
+/// One multi handle, which also keeps the connections.
+class Transfers {
+ public:
+  Transfers() = default;
+  Transfers(const Transfers&) = delete;
+  Transfers& operator=(const Transfers&) = delete;
+  ~Transfers() {
+    for (const auto& transfer : all) curl_multi_remove_handle(multi_, transfer->handle());
+    all.clear();
+    curl_multi_cleanup(multi_);
+  }
+
+  void start(Transfer& transfer) { curl_multi_add_handle(multi_, transfer.handle()); }
+
+  /// Moves them all along, first waiting at most `patience` for something to happen.
+  void progress(Duration patience) {
+    int count = 0;
+    if (patience > 0s) curl_multi_poll(multi_, nullptr, 0, static_cast<int>(milliseconds(patience)), nullptr);
+    curl_multi_perform(multi_, &count);
+    while (const CURLMsg* message = curl_multi_info_read(multi_, &count)) {
+      Transfer& ended = **std::ranges::find(all, message->easy_handle, &Transfer::handle);
+      ended.result = message->data.result;
+      curl_multi_remove_handle(multi_, ended.handle());
+    }
+  }
+
+  std::vector<std::unique_ptr<Transfer>> all;
+
+ private:
+  static CURLM* make_multi() {
+    [[maybe_unused]] static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+    return curl_multi_init();
+  }
+
+  CURLM* multi_ = make_multi();
+};
+
 HttpClient::HttpClient(HttpOptions options) : options_(std::move(options)) {}
 
 HttpClient::~HttpClient() = default;
 
 Response HttpClient::send(const Request& request, Duration timeout) {
-  if (!transfer_)
-    transfer_ = std::make_unique<Transfer>(options_);  // starting libcurl takes a millisecond or two
-  transfer_->prepare(request, timeout, options_.fresh_connections);
-  transfer_->result = curl_easy_perform(transfer_->handle());
-  return transfer_->finish();
+  if (!transfers_) {  // starting libcurl takes a millisecond or two
+    transfers_ = std::make_unique<Transfers>();
+    transfers_->all.push_back(std::make_unique<Transfer>(options_));
+  }
+  Transfer& transfer = *transfers_->all.front();
+  transfer.prepare(request, timeout, options_.fresh_connections);
+  transfers_->start(transfer);
+
+  // Being put to sleep and woken takes as long as a very quick app does, so such an app is awaited awake.
+  constexpr Duration quick = 250us;
+  const Instant start = now();
+  for (transfers_->progress(0s); !transfer.result;) {
+    const bool stays_awake = app_is_quick_ && now() - start < quick;
+    if (stays_awake) std::this_thread::yield();
+    transfers_->progress(stays_awake ? 0s : 1s);
+  }
+  app_is_quick_ = now() - start < quick;
+  return transfer.finish();
 }
 
-Flight::Flight(HttpOptions options) : options_(std::move(options)), multi_(curl_multi_init()) {}
+Flight::Flight(HttpOptions options)
+    : options_(std::move(options)), transfers_(std::make_unique<Transfers>()) {}
 
-Flight::~Flight() {
-  for (const auto& transfer : transfers_) curl_multi_remove_handle(multi_, transfer->handle());
-  transfers_.clear();
-  curl_multi_cleanup(multi_);
-}
+Flight::~Flight() = default;
 
 void Flight::start(const Request& request, Duration timeout) {
-  Transfer& transfer = *transfers_.emplace_back(std::make_unique<Transfer>(options_));
+  Transfer& transfer = *transfers_->all.emplace_back(std::make_unique<Transfer>(options_));
   transfer.prepare(request, timeout, true);
-  curl_multi_add_handle(multi_, transfer.handle());
+  transfers_->start(transfer);
 }
 
-void Flight::progress(Duration patience) {
-  int count = 0;
-  curl_multi_poll(multi_, nullptr, 0, static_cast<int>(milliseconds(patience)), nullptr);
-  curl_multi_perform(multi_, &count);
-  while (const CURLMsg* message = curl_multi_info_read(multi_, &count)) {
-    for (const auto& transfer : transfers_) {
-      if (transfer->handle() == message->easy_handle) transfer->result = message->data.result;
-    }
-  }
-}
+void Flight::progress(Duration patience) { transfers_->progress(patience); }
 
-bool Flight::done(std::size_t number) const { return transfers_.at(number)->result.has_value(); }
+bool Flight::done(std::size_t number) const { return transfers_->all.at(number)->result.has_value(); }
 
 Response Flight::response(std::size_t number) {
-  while (!done(number)) progress(std::chrono::milliseconds(100));
-  return transfers_[number]->finish();
+  while (!done(number)) progress(100ms);
+  return transfers_->all[number]->finish();
 }
 
 std::string basic_authorization(std::string_view user, std::string_view password) {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
-#include <vector>
 
 #include "support/exchange.hpp"
 
@@ -36,7 +35,7 @@ struct HttpOptions {
   bool fresh_connections = false;
 };
 
-class Transfer;
+class Transfers;
 
 class HttpClient {
  public:
@@ -50,7 +49,8 @@ class HttpClient {
 
  private:
   HttpOptions options_;
-  std::unique_ptr<Transfer> transfer_;
+  std::unique_ptr<Transfers> transfers_;
+  bool app_is_quick_ = false;
 };
 
 /// Requests that are in flight together, each on a new connection.
@@ -72,8 +72,7 @@ class Flight {
 
  private:
   HttpOptions options_;
-  void* multi_;
-  std::vector<std::unique_ptr<Transfer>> transfers_;
+  std::unique_ptr<Transfers> transfers_;
 };
 
 /// "Basic " and the credentials in Base64.

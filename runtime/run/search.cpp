@@ -10,9 +10,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Quick trails go in batches, since a message takes longer than they do.
-constexpr Duration batch_time = 1ms;
+/// Quick trails go in batches, since waking two processes costs as much as a request.
+constexpr Duration batch_time = 10ms;
 constexpr std::size_t largest_batch = 256;
+constexpr std::size_t largest_guided_batch = 8;
 
 }  // namespace
 
@@ -79,7 +80,8 @@ void Search::dispatch(std::size_t lane) {
 
   Order order{.allowance = {budget_.executions - spent_, budget_.deadline}};
   if (is_guided && lanes_.size() > 1) order.allowance.executions = budget_.executions;
-  const bool may_batch = settings_.target.base_url.empty() && !is_guided;
+  // After a trail on our own app, it is looked at for having died, and may be restarted.
+  const bool may_batch = !settings_.target.app_is_ours && (!is_guided || lanes_.size() == 1);
   while (order.plans.size() < (may_batch ? state.batch_size : 1)) {
     auto next = next_plan();
     if (!next) break;
@@ -93,8 +95,11 @@ void Search::dispatch(std::size_t lane) {
 
 void Search::collect(std::size_t lane, Answer answer) {
   LaneState& state = lanes_[lane];
-  state.batch_size = now() - state.sent < batch_time ? std::min(2 * state.batch_size, largest_batch)
-                                                     : (state.batch_size + 1) / 2;
+  // A crash makes a guided batch be played anew, so there timing must not decide the size.
+  const bool is_guided = settings_.search.kind == SearchKind::explore;
+  const bool grows = is_guided || now() - state.sent < batch_time;
+  state.batch_size = grows ? std::min(2 * state.batch_size, is_guided ? largest_guided_batch : largest_batch)
+                           : (state.batch_size + 1) / 2;
   for (std::size_t i = 0; i < state.batch.size(); ++i) {
     auto& [number, plan] = state.batch[i];
     if (i < answer.first_plan || i - answer.first_plan >= answer.outcomes.size()) {

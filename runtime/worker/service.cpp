@@ -45,8 +45,9 @@ class Service {
       std::uint64_t& left = order.allowance.executions;
       if (plan.mode != Mode::replayed) left -= std::min<std::uint64_t>(left, outcome.trail.executions.size());
       if (outcome.ending == Ending::stopped || outcome.ending == Ending::cut || outcome.error ||
-          outcome.spoils_worker || left == 0)
+          outcome.spoils_worker)
         break;
+      if (left == 0 || now() >= order.allowance.deadline || interrupting_signal() != 0) break;
     }
     answer.habits = player_->habits();
   }

@@ -69,7 +69,11 @@ std::unique_ptr<WriteTrap> PostgresConnection::trap_write(const Table& table, st
 }
 
 void PostgresConnection::clean_up() {
-  query(take_work_lock() + fmt::format("DROP SCHEMA IF EXISTS {} CASCADE", trap_prefix));
+  // The trigger goes first: a writer locks its table and then the sequence, and the other order would
+  // deadlock.
+  query(take_work_lock() +
+        fmt::format("DROP FUNCTION IF EXISTS {0}.hold() CASCADE; DROP SCHEMA IF EXISTS {0} CASCADE",
+                    trap_prefix));
 }
 
 }  // namespace runabout
