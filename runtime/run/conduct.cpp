@@ -112,13 +112,15 @@ class Run {
 
   void judge_the_whole() {
     if (settings_.search.kind == SearchKind::exhaustive && result_.trail_count == 0 && search_.played_all()) {
-      result_.error = {{Blame::input, "not_viable",
-                        "no ordering was viable: each reached a required step that could not run; loosen the "
-                        "steps' `after` and `when`"}};
+      result_.error = ReportedError{
+          {Blame::input, "not_viable",
+           "no ordering was viable: each reached a required step that could not run; loosen the "
+           "steps' `after` and `when`"}};
     } else if (result_.executions == 0 && result_.checks == 0) {
-      result_.error = {{Blame::input, "nothing_ran",
-                        "nothing was executed or checked, so nothing was tested; make a step required, or "
-                        "give --min-length"}};
+      result_.error =
+          ReportedError{{Blame::input, "nothing_ran",
+                         "nothing was executed or checked, so nothing was tested; make a step required, or "
+                         "give --min-length"}};
     } else if (settings_.search.kind != SearchKind::trail &&
                settings_.search.kind != SearchKind::regressions_only) {
       result_.unmet_effects = unmet_effects(result_.coverage);
