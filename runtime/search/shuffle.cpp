@@ -75,8 +75,9 @@ class Shuffle final : public Chooser {
     }
     if (length == cap_) {
       throw input_error("runaway",
-                        "runaway: the trail has reached {} executions, and these are still owed:{}\nMake "
-                        "them optional or heavier, or give the repeatable steps a max.",
+                        "runaway: the trail has reached {} executions, and these are still owed:{}\n"
+                        "Make them optional or heavier, give the repeatable steps a max, or allow longer "
+                        "trails with --min-length.",
                         cap_, debts(position));
     }
     const Move move = shares_.reaching(order_.between(1, shares_.total()));

@@ -31,7 +31,7 @@ def test_the_bug_is_found_and_shrunk(runabout, scenario):
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
-@pytest.mark.parametrize("mode", ["--explore", "--repeat-heavy", "--min-length=40"])
+@pytest.mark.parametrize("mode", ["--explore", "--repeat-heavy --min-length=40", "--min-length=20"])
 def test_the_fixed_app_raises_no_alarm(runabout, scenario, mode):
-    done, _ = play(runabout, scenario, "--fixed", mode, "--max-executions", EXECUTIONS)
+    done, _ = play(runabout, scenario, "--fixed", *mode.split(), "--max-executions", EXECUTIONS)
     assert done.expect(0).run["requests"] == int(EXECUTIONS)
