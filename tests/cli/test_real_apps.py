@@ -1,6 +1,7 @@
 """Short runs against unmodified Gitea and Redmine, through the scripts that install and start them."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,6 +10,11 @@ import pytest
 from harness import BUILD, ROOT, Finished, environment
 
 SAMPLES = ROOT / "sample-plugins"
+
+needs_gitea = pytest.mark.skipif(
+    not (shutil.which("gitea") or shutil.which("micromamba") or os.environ.get("CI")),
+    reason="Debian has no Gitea: put gitea or micromamba on PATH",
+)
 
 
 @pytest.fixture
@@ -33,6 +39,7 @@ def example(tmp_path):
         shutil.rmtree(instance.resolve())
 
 
+@needs_gitea
 def test_gitea_has_a_counter_bug_that_shrinks_and_replays(example, runabout):
     other_bugs = ["repository.num_closed_milestones matches its source", "one exclusive label of a scope on an issue"]
     found = example("gitea", "--journey", "planning", "--shuffles", "50", *(f"--known={bug}" for bug in other_bugs))
@@ -45,6 +52,7 @@ def test_gitea_has_a_counter_bug_that_shrinks_and_replays(example, runabout):
     assert found.failure["name"] in runabout.shell(printed).expect(1).out
 
 
+@needs_gitea
 def test_gitea_opens_two_pull_requests_in_a_race(example):
     trail = {"seed": 1, "steps": [[None, "open pull request twice", 1]]}
     found = example("gitea", "--journey", "races", "--trail", json.dumps(trail), "--no-shrink")
