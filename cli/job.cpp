@@ -9,6 +9,7 @@
 #include "report/mask.hpp"
 #include "run/verdict.hpp"
 #include "settings/interpret.hpp"
+#include "settings/secrets.hpp"
 #include "support/interrupt.hpp"
 #include "support/log.hpp"
 #include "support/names.hpp"

@@ -12,7 +12,4 @@ Settings settings_from(const Sources& sources);
 /// Picks the one mode, and names on stderr each setting that loses to it.
 SearchSettings search_from(const Sources& sources);
 
-/// The passwords and secret parameters among the settings.
-std::vector<std::string> secrets_in(const Settings& settings);
-
 }  // namespace runabout

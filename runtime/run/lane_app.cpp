@@ -1,5 +1,6 @@
 #include "run/lane_app.hpp"
 
+#include "run/placeholders.hpp"
 #include "support/text.hpp"
 #include "trail/activity.hpp"
 
@@ -7,15 +8,6 @@ namespace runabout {
 namespace {
 
 using namespace std::chrono_literals;
-
-Fields placeholders_for(const Target& target) {
-  Fields placeholders{{"port", target.base_url.empty() ? "" : BaseUrl(target.base_url).parts().port}};
-  for (const Address& store : target.state.stores) {
-    for (const std::string& name : placeholders_of(target.state, store))
-      placeholders.push_back({name, store.for_app()});
-  }
-  return placeholders;
-}
 
 Duration ready_timeout(const AppSettings& app) {
   if (app.ready_timeout) return *app.ready_timeout;
@@ -29,10 +21,8 @@ LaneApp::LaneApp(const Settings& settings, const StateSettings& state) : target_
   target_.state = state;
   std::optional<Command> command = settings.app.command;
   target_.base_url = replace_all(target_.base_url, "{port}", command ? std::to_string(free_port()) : "");
-  const Fields placeholders = placeholders_for(target_);
-  for (Command& each : target_.after_reset)
-    each.written = std::exchange(each.line, fill_command(each.line, placeholders));
-  if (command) command->line = fill_command(command->line, placeholders);
+  for (Command& each : target_.after_reset) each = filled_in(each, target_);
+  if (command) command = filled_in(*command, target_);
   if (!target_.base_url.empty())
     app_.emplace(AppOptions{target_.base_url, command, settings.app.ready_path, ready_timeout(settings.app),
                             target_.ca_file});

@@ -5,6 +5,7 @@
 
 #include "app/app.hpp"
 #include "http/url.hpp"
+#include "run/placeholders.hpp"
 #include "support/host.hpp"
 #include "support/text.hpp"
 
@@ -102,15 +103,6 @@ void check_jobs(const Settings& settings) {
 }
 
 }  // namespace
-
-std::vector<std::string> placeholders_of(const StateSettings& state, const Address& store) {
-  const std::string kind = store.is_directory() ? "dir" : "db";
-  std::vector<std::string> names;
-  const Address& first = *std::ranges::find(state.stores, store.is_directory(), &Address::is_directory);
-  if (first.name == store.name && first.for_app() == store.for_app()) names.push_back(kind);
-  if (!store.name.empty()) names.push_back(kind + ":" + store.name);
-  return names;
-}
 
 CopyPolicy copy_policy(const Settings& settings) {
   return {[&settings](const Address& store) { return copy_obstacle(settings, store); }, settings.jobs == 1};

@@ -63,9 +63,6 @@ struct Settings {
   std::string replay_suffix;
 };
 
-/// The names by which commands can refer to that store, such as "db" and "db:main".
-std::vector<std::string> placeholders_of(const StateSettings& state, const Address& store);
-
 /// A store is copied if the app can be told where the copy is. The settings outlive the policy.
 CopyPolicy copy_policy(const Settings& settings);
 
