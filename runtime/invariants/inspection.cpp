@@ -83,6 +83,21 @@ class NamedTable {
     return std::ranges::find(columns_, sql) == columns_.end() ? enclosed(sql) : column(sql);
   }
 
+  /// Whether the condition is one of the SDK's defaults, and the table has no column for it.
+  bool lacks_deleted_at(std::string_view condition) const {
+    return condition.starts_with("deleted_at IS ") && !columns_.empty() &&
+           std::ranges::none_of(
+               columns_, [](const std::string& each) { return equal_ignoring_case(each, "deleted_at"); });
+  }
+
+  /// SQL of the user's about one of its rows.
+  std::string condition(std::string_view sql) const {
+    if (!lacks_deleted_at(sql)) return enclosed(sql);
+    throw input_error(
+        "bad_invariant",
+        "the table {} has no column deleted_at; tell the invariant what marks its rows as deleted", name_);
+  }
+
   std::string columns(const Names& names) const {
     Names qualified(names.size());
     std::ranges::transform(names, qualified.begin(), [&](const std::string& name) { return column(name); });
@@ -90,15 +105,16 @@ class NamedTable {
   }
 
   /// The key and then `cells`, of the rows that meet both conditions.
-  std::string select(std::string_view cells, std::string_view condition, const Value& spec) const {
-    return fmt::format("SELECT {0}, {1} FROM {2} WHERE {3} AND {4} ORDER BY {0}", columns(key_), cells,
-                       quoted_, condition, filter(spec));
+  std::string select(std::string_view cells, std::string_view condition, const Value& spec,
+                     std::string_view joined = {}) const {
+    return fmt::format("SELECT {0}, {1} FROM {2}{3} WHERE {4} AND {5} ORDER BY {0}", columns(key_), cells,
+                       quoted_, joined, condition, filter(spec));
   }
 
-  static std::string filter(const Value& spec) {
+  std::string filter(const Value& spec) const {
     Names conditions{"1 = 1"};
     for (const Member& member : *spec.as<Object>()) {
-      if (member.name == "where") conditions.push_back(enclosed(plain_text(member.value)));
+      if (member.name == "where") conditions.push_back(condition(plain_text(member.value)));
     }
     return join(conditions, " AND ");
   }
@@ -144,26 +160,34 @@ Inspection references(Connection& database, const Schema& schema, const NamedTab
   }
   const std::string name = text(spec, "column");
   const std::string reference = child.column(name);
-  const std::string parent_key = database.quote(parent.key().front());
-  const std::string condition =
-      wants_orphans
-          ? fmt::format(
-                "{0} IS NOT NULL AND NOT EXISTS (SELECT 1 FROM {1} runabout_parent WHERE runabout_parent.{2} "
-                "= {0})",
-                reference, parent.quoted(), parent_key)
-          : fmt::format("NOT COALESCE({}, 1 = 0) AND {} IN (SELECT {} FROM {} WHERE {})",
-                        enclosed(text(spec, "deleted")), reference, parent.column(parent.key().front()),
-                        parent.quoted(), enclosed(text(spec, "parent_deleted")));
+  const std::string& parent_key = parent.key().front();
+  std::string condition;
+  std::string joined;
+  if (wants_orphans) {
+    condition = fmt::format(
+        "{0} IS NOT NULL AND NOT EXISTS (SELECT 1 FROM {1} runabout_parent WHERE runabout_parent.{2} = {0})",
+        reference, parent.quoted(), database.quote(parent_key));
+  } else {
+    const std::string deleted = text(spec, "deleted");
+    condition =
+        child.lacks_deleted_at(deleted) ? "1 = 1" : fmt::format("NOT COALESCE({}, 1 = 0)", enclosed(deleted));
+    // In a subquery, a column that the parent lacks would silently be the child's.
+    joined = fmt::format(
+        " JOIN (SELECT DISTINCT {} AS runabout_key FROM {} WHERE {}) runabout_parent ON {} = runabout_key",
+        parent.column(parent_key), parent.quoted(), parent.condition(text(spec, "parent_deleted")),
+        reference);
+  }
   const char* problem = wants_orphans ? "which is no row of" : "yet it is live, and that is a deleted row of";
-  return rows_are_violations(child.select(reference, condition, spec), [=, describe = child.describer()](
-                                                                           const Rows&, const Row& row) {
-    return describe(row, fmt::format("{} is {}, {} {}", name, display(row.back()), problem, parent_name));
-  });
+  return rows_are_violations(
+      child.select(reference, condition, spec, joined),
+      [=, describe = child.describer()](const Rows&, const Row& row) {
+        return describe(row, fmt::format("{} is {}, {} {}", name, display(row.back()), problem, parent_name));
+      });
 }
 
 Inspection unique(const NamedTable& table, const Value& spec) {
   const Names names = texts(spec, "columns");
-  std::string condition = NamedTable::filter(spec);
+  std::string condition = table.filter(spec);
   for (const std::string& name : names) condition += fmt::format(" AND {} IS NOT NULL", table.column(name));
   return rows_are_violations(
       fmt::format("SELECT {0}, COUNT(*) FROM {1} WHERE {2} GROUP BY {0} HAVING COUNT(*) > 1 ORDER BY {0}",

@@ -91,9 +91,10 @@ void check_app(const Settings& settings) {
 void check_jobs(const Settings& settings) {
   if (settings.jobs == 1 || settings.target.base_url.empty()) return;
   if (settings.target.base_url.find("{port}") == std::string::npos) {
-    throw input_error(
-        "usage",
-        "with --jobs the workers would share one app; use --app with {{port}}, so that each starts its own");
+    throw input_error("usage", "with --jobs the workers would share one app{}",
+                      mentions(settings, "port")
+                          ? ", since --base-url has a fixed port; write {port} there too, or drop --base-url"
+                          : "; use --app with {port}, so that each starts its own");
   }
   for (const Address& store : settings.target.state.stores) {
     if (const std::string obstacle = copy_obstacle(settings, store); !obstacle.empty())

@@ -135,7 +135,8 @@ def test_each_job_has_its_own_app(web):
 @pytest.mark.parametrize(
     "flags, fragment",
     [
-        (["--base-url", "http://127.0.0.1:1"], "share one app"),
+        (["--base-url", "http://127.0.0.1:1"], "use --app with {port}"),
+        (["--app", WEB_APP, "--base-url", "http://127.0.0.1:1"], "--base-url has a fixed port"),
         (["--app", WEB_APP.replace("{db}", "test.db")], "put {db} in --app"),
     ],
 )

@@ -1,5 +1,6 @@
 #include "database/sqlite/connection.hpp"
 
+#include <endian.h>
 #include <fcntl.h>
 #include <soci/session.h>
 #include <soci/sqlite3/soci-sqlite3.h>
@@ -19,6 +20,36 @@ namespace {
 
 std::string file_uri(const Path& file, std::string_view option) {
   return fmt::format("file://{}?{}", percent_encode(std::filesystem::absolute(file).string(), "/"), option);
+}
+
+/// That of the library which last wrote the file's header. Opening the file anew would drop SQLite's locks.
+int writer_version(sqlite3* handle) {
+  constexpr int version_offset = 96;
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+  std::uint32_t big_endian = 0;
+  file->pMethods->xRead(file, &big_endian, sizeof big_endian, version_offset);
+  return static_cast<int>(be32toh(big_endian));
+}
+
+/// SQLite calls a schema malformed, or a function unknown, also when it is merely newer than the library.
+std::string with_version_blamed(sqlite3* handle, const std::string& message) {
+  constexpr std::string_view malformed = "malformed database schema ";
+  if (message.starts_with("unknown function") || message.starts_with("no such function")) {
+    return fmt::format(
+        "{} (runabout uses SQLite {}, without the app's own functions or those of a newer version)", message,
+        sqlite3_libversion());
+  }
+  if (!message.starts_with(malformed)) return message;
+  // Under WAL, the header may be older than the schema.
+  const int writer = writer_version(handle);
+  return fmt::format(
+      "runabout's SQLite {} cannot read a definition in its schema: {}. {}. Reword that definition, or give "
+      "runabout a newer libsqlite3 through LD_LIBRARY_PATH",
+      sqlite3_libversion(), message.substr(malformed.size()),
+      writer > sqlite3_libversion_number()
+          ? fmt::format("The newer version {}.{} wrote the file", writer / 1'000'000, writer / 1000 % 1000)
+          : "Unless the file is damaged, a newer version wrote it");
 }
 
 /// A statement that is left half read keeps its lock.
@@ -57,8 +88,9 @@ SqliteConnection::SqliteConnection(const Address& address, Duration lock_timeout
 SqliteConnection::~SqliteConnection() = default;
 
 void SqliteConnection::raise(int status, bool while_preparing) const {
-  const std::string message =
-      sqlite3_errcode(handle_) == status ? sqlite3_errmsg(handle_) : sqlite3_errstr(status);
+  const std::string message = sqlite3_errcode(handle_) == status
+                                  ? with_version_blamed(handle_, sqlite3_errmsg(handle_))
+                                  : sqlite3_errstr(status);
   switch (status) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:

@@ -123,6 +123,23 @@ TEST_P(ConnectionTest, NeverCreatesADatabaseOrShowsAPassword) {
   EXPECT_EQ(database->neighbours(), before);
 }
 
+class SqliteConnectionTest : public DatabaseTest {};
+TEST_ON(SqliteConnectionTest, Engine::sqlite);
+
+TEST_P(SqliteConnectionTest, BlamesANewerVersionForASchemaThatItCannotRead) {
+  app_runs(
+      "CREATE VIEW report AS SELECT 1; PRAGMA writable_schema = ON; "
+      "UPDATE sqlite_schema SET sql = 'CREATE VIEW report AS SELECT SOME DAY SOON'");
+  app.reset();
+  runner.reset();
+  const auto error = [&] { return error_of([&] { database->connect_as_owner()->schema(); }); };
+  EXPECT_THAT(error(),
+              AllOf(HasSubstr("(report)"), HasSubstr("a newer version"), Not(HasSubstr("malformed"))));
+  std::string bytes = read_file(database->address().path, 1 << 20);
+  write_file(database->address().path, bytes.replace(96, 4, std::string("\x00\x2f\x4d\x60", 4)));
+  EXPECT_THAT(error(), HasSubstr("The newer version 3.100 wrote"));
+}
+
 class ServerConnectionTest : public DatabaseTest {};
 TEST_ON(ServerConnectionTest, Engine::postgres, Engine::mysql);
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "database_test.hpp"
 #include "invariants/inspection.hpp"
 #include "support/files.hpp"
 
@@ -7,6 +8,13 @@ namespace runabout {
 namespace {
 
 Value text(const char* characters) { return std::string(characters); }
+
+Object soft_delete(const char* parent_deleted) {
+  return {{"column", text("score")},
+          {"parent", text("blogs")},
+          {"deleted", text("deleted_at IS NOT NULL")},
+          {"parent_deleted", text(parent_deleted)}};
+}
 
 class BuiltIn : public testing::Test {
  protected:
@@ -48,6 +56,22 @@ TEST_F(BuiltIn, ATransitionMustFollowAnEdge) {
   const CheckResult result = look(InvariantKind::transitions, spec, before);
   ASSERT_EQ(result.violations.size(), 1);
   EXPECT_EQ(result.violations[0].key, "id=2");
+}
+
+TEST_F(BuiltIn, ChildrenThatCannotBeDeletedSoftlyAreLive) {
+  database->query(
+      "CREATE TABLE blogs (id INTEGER PRIMARY KEY, deleted_at); INSERT INTO blogs VALUES (2, NULL), (3, 1)");
+  const CheckResult result = look(InvariantKind::soft_delete, soft_delete("deleted_at IS NOT NULL"));
+  ASSERT_EQ(result.violations.size(), 1);
+  EXPECT_EQ(result.violations[0].key, "id=2");
+}
+
+TEST_F(BuiltIn, AParentsConditionNeverReadsTheChildsColumn) {
+  database->query("CREATE TABLE blogs (id INTEGER PRIMARY KEY); ALTER TABLE posts ADD deleted_at");
+  EXPECT_THAT(error_of([&] { look(InvariantKind::soft_delete, soft_delete("deleted_at IS NOT NULL")); }),
+              HasSubstr("blogs has no column deleted_at"));
+  EXPECT_THAT(error_of([&] { look(InvariantKind::soft_delete, soft_delete("state = 'gone'")); }),
+              HasSubstr("no such column: state"));
 }
 
 TEST_F(BuiltIn, AnIncompleteSpecIsRefused) { EXPECT_THROW(look(InvariantKind::cached_column, {}), Error); }
