@@ -1,5 +1,7 @@
 // A failure or an error as the timeline of its trail.
 
+#include <algorithm>
+
 #include "report/html/sections.hpp"
 #include "report/http_syntax.hpp"
 #include "report/printable.hpp"
@@ -41,24 +43,34 @@ Html exchange_details(const Exchange& exchange, bool open) {
       http_message(status, response.headers, shown_body(response.body)));
 }
 
-Html changed_row(const RowChange& change) {
+/// A row's cells wrap, each under its column's name, so that a table of any width fits any window. An update
+/// shows its key and what changed, and folds the rest away.
+Html changed_row(const TableChanges& table, const RowChange& change) {
   const Row& row = change.after.empty() ? change.before : change.after;
-  Html cells;
+  const bool is_update = !change.before.empty() && !change.after.empty();
+  Html shown;
+  Html folded;
+  std::size_t unchanged = 0;
   for (std::size_t i = 0; i < row.size(); ++i) {
-    const bool differs = !change.before.empty() && change.before[i] != row[i];
-    cells += differs ? html("<td><del>{}</del> <ins>{}</ins>", display(change.before[i]), display(row[i]))
-                     : html("<td>{}", display(row[i]));
+    const std::string& column = table.columns[i];
+    const bool differs = is_update && change.before[i] != row[i];
+    const bool is_folded = is_update && !differs && std::ranges::count(table.key, column) == 0;
+    const Html value = differs
+                           ? html("<del>{}</del> <ins>{}</ins>", display(change.before[i]), display(row[i]))
+                           : html("{}", display(row[i]));
+    (is_folded ? folded : shown) += html("<div><dt>{}<dd>{}</div>", column, value);
+    if (is_folded) ++unchanged;
   }
-  return html("<tr><td><span class=\"tag {0}\">{0}</span>{1}\n", change_verb(change), cells);
+  const Html rest = unchanged == 0 ? Html()
+                                   : html("<details><summary class=faint>{}</summary><dl>{}</dl></details>",
+                                          counted(unchanged, "unchanged column"), folded);
+  return html("<div class=row><span class=\"tag {0}\">{0}</span><div><dl>{1}</dl>{2}</div></div>\n",
+              change_verb(change), shown, rest);
 }
 
 Html changed_rows(const TableChanges& table) {
-  Html rows;
-  for (const std::string& column : table.columns) rows += html("<th>{}", column);
-  for (const RowChange& change : table.rows) rows += changed_row(change);
-  Html section = html(
-      "<h4>Changed rows of <code>{}</code></h4><div class=scroll><table class=rows><tr><th>{}</table></div>",
-      table_title(table), rows);
+  Html section = html("<h4>Changed rows of <code>{}</code></h4>", table_title(table));
+  for (const RowChange& change : table.rows) section += changed_row(table, change);
   if (table.omitted > 0) section += html("<p class=faint>and {}</p>", counted(table.omitted, "more row"));
   return section;
 }
