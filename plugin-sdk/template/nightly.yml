@@ -30,7 +30,7 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install runabout
         run: |
           apt-get update && apt-get install -y ca-certificates curl
@@ -48,7 +48,7 @@ jobs:
             --keep-going --json ".runabout/shard-$SHARD.json"
       - name: Keep the result and the failing trails
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           include-hidden-files: true
@@ -67,7 +67,7 @@ jobs:
           apt-get update && apt-get install -y ca-certificates curl
           curl -fsSL "${PACKAGE_URL:?set the repository variable RUNABOUT_PACKAGE_URL}" -o /tmp/runabout.deb
           apt-get install -y /tmp/runabout.deb
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
@@ -78,7 +78,7 @@ jobs:
             --json nightly/report.json --junit nightly/junit.xml --html nightly/report.html
       - name: Keep the report and the failing trails
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: runabout-nightly
           path: nightly

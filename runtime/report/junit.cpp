@@ -1,6 +1,8 @@
-// JUnit XML: a suite for each run, and in it a case for each failure, or one for the run.
+// JUnit XML: a suite for each run, and in it a case for each failure, or one for the run. It keeps to
+// junit-10.xsd, which Jenkins' xUnit plugin enforces, and which gives a case no file, line or assertions.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <pugixml.hpp>
 #include <sstream>
 
@@ -33,13 +35,34 @@ void set_counts(pugi::xml_node node) {
   set(node, "errors", node.select_nodes(".//error").size());
 }
 
-pugi::xml_node add_case(pugi::xml_node suite, std::string_view name, const Place& place) {
-  pugi::xml_node test = suite.append_child("testcase");
-  set(test, "name", name);
+/// CI systems know a case by its name, and show only one of those that share it.
+std::string unused_name(pugi::xml_node parent, const char* element, std::string_view wanted) {
+  std::string name = printable_line(wanted);
+  for (int number = 2; parent.find_child_by_attribute(element, "name", name.c_str()); ++number)
+    name = fmt::format("{} ({})", printable_line(wanted), number);
+  return name;
+}
+
+pugi::xml_node add_named(pugi::xml_node parent, const char* element, std::string_view wanted) {
+  const std::string name = unused_name(parent, element, wanted);
+  pugi::xml_node child = parent.append_child(element);
+  set(child, "name", name);
+  return child;
+}
+
+pugi::xml_node add_case(pugi::xml_node suite, std::string_view name) {
+  pugi::xml_node test = add_named(suite, "testcase", name);
   set(test, "classname", suite.attribute("name").value());
-  if (!place.file.empty()) set(test, "file", place.file);
-  if (place.line > 0) set(test, "line", place.line);
   return test;
+}
+
+/// Failures with one headline go by their checks, which stay the same from run to run as their order does
+/// not.
+std::string case_name(const RunResult& run, const Failure& failure) {
+  const std::string name = headline(failure);
+  const auto alike = std::ranges::count_if(
+      run.failures, [&](const ReportedFailure& other) { return headline(other.failure) == name; });
+  return alike == 1 || failure.check.empty() ? name : fmt::format("{}: {}", name, failure.check);
 }
 
 void add_outcome(pugi::xml_node test, const char* element, std::string_view type, std::string_view message,
@@ -55,31 +78,29 @@ void add_error(pugi::xml_node test, const ReportedError& error) {
 }
 
 void add_suite(pugi::xml_node suites, const RunResult& run) {
-  pugi::xml_node suite = suites.append_child("testsuite");
-  set(suite, "name", title(run));
+  pugi::xml_node suite = add_named(suites, "testsuite", title(run));
+  if (!run.place.file.empty()) set(suite, "file", run.place.file);
+  const pugi::xml_node checks = add_named(suite.append_child("properties"), "property", "assertions");
+  set(checks, "value", run.checks);
   for (const ReportedFailure& reported : run.failures) {
     const Failure& failure = reported.failure;
-    add_outcome(add_case(suite, headline(failure), failure.place.file.empty() ? run.place : failure.place),
-                "failure", kind_name(failure.kind),
+    add_outcome(add_case(suite, case_name(run, failure)), "failure", kind_name(failure.kind),
                 failure.message.empty() ? headline(failure) : failure.message, console_failure(reported, {}));
   }
   if (!run.unmet_effects.empty()) {
-    add_outcome(add_case(suite, "required effects", run.place), "failure", "effect",
-                run.unmet_effects.front(), join(run.unmet_effects, "\n"));
+    add_outcome(add_case(suite, "required effects"), "failure", "effect", run.unmet_effects.front(),
+                join(run.unmet_effects, "\n"));
   }
   if (status_of(run) != Status::failed) {
-    const pugi::xml_node test = add_case(suite, title(run), run.place);
+    const pugi::xml_node test = add_case(suite, title(run));
     if (run.error) {
       add_error(test, *run.error);
     } else if (run.interrupted) {
       add_outcome(test, "error", verdict(run), "interrupted before it finished", totals(run));
     }
   }
-  // Most CI systems add up the cases, so the first one carries the run's figures too.
-  for (const pugi::xml_node node : {suite, suite.first_child()}) {
-    set(node, "assertions", run.checks);
-    set_time(node, run.took);
-  }
+  set_time(suite, run.took);
+  set_time(suite.child("testcase"), run.took);  // most CI systems add up the cases
   set_counts(suite);
   suite.append_child("system-out").text() = printable(totals(run) + '\n' + join(remarks(run), "\n")).c_str();
 }
@@ -96,9 +117,8 @@ std::string junit_report(const Result& result) {
     took += run.took;
   }
   if (const auto error = overall_error(result)) {
-    pugi::xml_node suite = suites.append_child("testsuite");
-    set(suite, "name", "runabout");
-    add_error(add_case(suite, "runabout", {}), *error);
+    const pugi::xml_node suite = add_named(suites, "testsuite", "runabout");
+    add_error(add_case(suite, "runabout"), *error);
     set_counts(suite);
   }
   set_counts(suites);

@@ -24,10 +24,28 @@ std::string output_of(const std::string& command, const std::string& report) {
 
 TEST(Junit, IsWellFormedWhateverTheTextAndCountsChecks) {
   EXPECT_EQ(
-      output_of(
-          "xmllint --xpath 'concat(/*/@tests, /*/@failures, /*/@errors, //testcase/@assertions)' report",
-          junit_report(awkward_result())),
+      output_of("xmllint --xpath 'concat(/*/@tests, /*/@failures, /*/@errors, //property/@value)' report",
+                junit_report(awkward_result())),
       "21112\n");
+}
+
+TEST(Junit, NoTwoCasesShareAName) {
+  ReportedFailure failure = drifted_score();
+  failure.failure = {.name = "pay", .step = "pay", .check = "a.cpp:1"};
+  Result result = failed_with(failure);
+  failure.failure.check = "a.cpp:2";
+  result.runs[0].failures.insert(result.runs[0].failures.end(), 2, failure);
+  result.runs.insert(result.runs.end(), 2, passing_run());
+  EXPECT_EQ(output_of("xmllint --xpath '//testcase/@name | //testcase[not(*)]/@classname' report",
+                      replace_all(junit_report(result), "&quot;", "")),
+            R"x( name="step pay failed: a.cpp:1"
+ name="step pay failed: a.cpp:2"
+ name="step pay failed: a.cpp:2 (2)"
+ name="voting"
+ classname="voting (2)"
+ name="voting"
+ classname="voting (3)"
+)x");
 }
 
 TEST(Html, TextStaysText) {
@@ -40,6 +58,7 @@ TEST(Html, TextStaysText) {
 TEST(Html, ShowsChangedRowsAndUnseenPairs) {
   const std::string page = html_report(failed_with(drifted_score()));
   EXPECT_THAT(page, HasSubstr("<del>1</del> <ins>0</ins>"));
+  EXPECT_THAT(page, HasSubstr("1 unchanged column</summary><dl><div><dt>title"));
   EXPECT_THAT(page, HasSubstr(R"(class=unseen title="vote before publish")"));
 }
 
