@@ -17,10 +17,19 @@
 namespace runabout {
 namespace {
 
+namespace fs = std::filesystem;
+
 bool is_sqlite_file(const Path& file) {
   std::string start;
-  if (std::filesystem::is_regular_file(file)) std::ifstream(file) >> std::setw(7) >> start;
+  if (fs::is_regular_file(file)) std::ifstream(file) >> std::setw(7) >> start;
   return start == "SQLite";
+}
+
+/// A link counts as what it leads to, even if that is yet to be written.
+Path final_place(const Path& file) {
+  const bool dangles = fs::is_symlink(file) && !fs::exists(file);
+  return dangles ? final_place(file.parent_path() / fs::read_symlink(file))
+                 : fs::weakly_canonical(fs::absolute(file));
 }
 
 }  // namespace
@@ -35,9 +44,11 @@ Job::Job(Invocation invocation) : terminal(secrets), invocation_(std::move(invoc
 Job::~Job() { filter_log({}); }
 
 int Job::perform() {
+  writes_reports_ = invocation_.command != nullptr && (invocation_.command->groups & output_group) != 0;
   try {
     if (invocation_.mistake) invocation_.mistake->raise();
     read_config();
+    check_report_files();
     invocation_.command->perform(*this);
   } catch (const Interrupted&) {
     terminal.clear_status();
@@ -55,8 +66,7 @@ int Job::perform() {
 void Job::read_config() {
   const Path usual = "runabout.toml";
   if (invocation_.command->groups == 0) return;
-  if (invocation_.config || std::filesystem::exists(usual))
-    config_ = read_config_file(invocation_.config.value_or(usual));
+  if (invocation_.config || fs::exists(usual)) config_ = read_config_file(invocation_.config.value_or(usual));
 }
 
 Sources Job::sources(const std::string& journey) const {
@@ -84,8 +94,24 @@ void Job::show(const RunResult& run, bool with_coverage) {
   if (shown.runs.front().error) terminal.print_error(*shown.runs.front().error);
 }
 
+void Job::check_report_files() {
+  if (!writes_reports_) return;
+  std::map<Path, std::string_view> names;
+  for (const Format& format : formats()) {
+    const std::optional<Path> file = sources().path(format.name);
+    std::error_code left_to_writing;
+    const fs::file_status status = file ? fs::status(*file, left_to_writing) : fs::file_status();
+    if (!fs::status_known(status) || fs::is_other(status)) continue;  // a terminal or a pipe loses nothing
+    const auto [first, is_new] = names.emplace(final_place(*file), format.name);
+    if (is_new) continue;
+    writes_reports_ = false;
+    throw input_error("usage", "--{} and --{} name the same file, {}; give each report its own",
+                      first->second, format.name, file->string());
+  }
+}
+
 void Job::write_reports() {
-  if (!invocation_.command || (invocation_.command->groups & output_group) == 0) return;
+  if (!writes_reports_) return;
   for (const Format& format : formats()) {
     try {
       const std::optional<Path> file = sources().path(format.name);

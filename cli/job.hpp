@@ -38,10 +38,12 @@ class Job {
 
  private:
   void read_config();
+  void check_report_files();
   void write_reports();
 
   Invocation invocation_;
   ConfigFile config_;
+  bool writes_reports_ = false;
 };
 
 }  // namespace runabout

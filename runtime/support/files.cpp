@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -33,14 +34,19 @@ std::string read_file(const Path& path, std::size_t limit) {
   };
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) throw unreadable();
+  const auto admit = [&](std::size_t size) {
+    if (size <= limit) return size;
+    throw input_error("too_large", "{} is larger than the limit of {} MiB", path.string(), limit >> 20);
+  };
+  struct stat status{};
+  if (::fstat(file.get(), &status) < 0) throw unreadable();
   std::string contents;
+  contents.reserve(admit(status.st_size));  // a pipe has no size, and a file may grow
   std::array<char, 65536> buffer;
   while (const ssize_t count = ::read(file.get(), buffer.data(), buffer.size())) {
     if (count < 0) throw unreadable();
+    admit(contents.size() + count);
     contents.append(buffer.data(), static_cast<std::size_t>(count));
-    if (contents.size() > limit) {
-      throw input_error("too_large", "{} is larger than the limit of {} MiB", path.string(), limit >> 20);
-    }
   }
   return contents;
 }

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 import pytest
 from databases import app_command, listening, running_app
-from harness import BUILD, PLUGINS, ROOT, TEST_PLUGINS, Runabout
+from harness import BUILD, PLUGINS, ROOT, SANITIZED, TEST_PLUGINS, Runabout
 
 ON_GITHUB = {"GITHUB_ACTIONS": "true"}
 FORMATS = ["json", "junit", "html", "har", "curl"]
@@ -54,9 +54,25 @@ def gossip(tmp_path_factory):
     return Reported(tmp_path_factory.mktemp("gossip"), *arguments)
 
 
+# The attributes that Jenkins' xUnit plugin allows, of those that runabout has a use for.
+JUNIT_ATTRIBUTES = {
+    "testsuites": {"name", "tests", "failures", "errors", "time"},
+    "testsuite": {"name", "tests", "failures", "errors", "time", "file"},
+    "properties": set(),
+    "property": {"name", "value"},
+    "testcase": {"name", "classname", "time"},
+    "failure": {"type", "message"},
+    "error": {"type", "message"},
+    "system-out": set(),
+}
+
+
 def junit(path):
     subprocess.run(["xmllint", "--noout", path], check=True)
-    return ElementTree.parse(path).getroot()
+    root = ElementTree.parse(path).getroot()
+    for element in root.iter():
+        assert set(element.attrib) <= JUNIT_ATTRIBUTES[element.tag]
+    return root
 
 
 class Page(HTMLParser):
@@ -84,10 +100,11 @@ def test_junit_has_the_failure_at_its_line_and_counts_checks(forum):
     suites = junit(forum.folder / "run.junit")
     [case] = suites.iter("testcase")
     assert (suites.get("tests"), suites.get("failures"), suites.get("errors")) == ("1", "1", "0")
-    assert int(case.get("assertions")) == forum.run["checks"] > 0
-    assert case.get("file").endswith("forum/journeys.cpp")
+    assert int(suites.find(".//property[@name='assertions']").get("value")) == forum.run["checks"] > 0
+    assert suites[0].get("file").endswith("forum/journeys.cpp")
     source = (ROOT / "sample-plugins/forum/journeys.cpp").read_text().splitlines()
-    assert "cached_column_matches" in source[int(case.get("line")) - 1]
+    line = re.search(r"journeys.cpp:(\d+)", case.find("failure").text)[1]
+    assert "cached_column_matches" in source[int(line) - 1]
     assert "PUT /posts/1/vote" in case.find("failure").text
 
 
@@ -97,6 +114,22 @@ def test_junit_tells_a_pass_from_an_error(runabout):
     assert (case.get("name"), len(case)) == ("shopping", 0)
     runabout("run", "absent.so", "--junit", "error.xml").expect(2)
     assert junit(runabout.folder / "error.xml").find(".//error").get("type") == "bad_plugin"
+
+
+@pytest.mark.parametrize("other", ["out", "./folder/../out", "link"])
+def test_two_reports_cannot_name_one_file(runabout, other):
+    (runabout.folder / "link").symlink_to("out")
+    done = runabout("run", PLUGINS / "starter.so", "--json", "out", "--html", other).expect(2)
+    assert "--json and --html name the same file" in done.err
+    assert not done.out and not (runabout.folder / "out").exists()
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer reserves more than any cap")
+@pytest.mark.parametrize("size, message", [(1025, "larger than the limit of 1024 MiB"), (1024, "limit is 1024 MiB")])
+def test_a_report_too_large_to_read_names_the_limit(runabout, size, message):
+    with open(runabout.folder / "large.json", "w") as file:
+        file.truncate(size << 20)
+    assert message in runabout.shell("ulimit -v 1000000; runabout report large.json").expect(2).err
 
 
 def test_an_annotation_points_at_the_journey_and_only_on_github(forum):
