@@ -17,9 +17,11 @@ function(runabout_module name)
 endfunction()
 
 pkg_check_modules(gumbo REQUIRED IMPORTED_TARGET gumbo)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-runabout_module(support LIBRARIES Boost::headers nlohmann_json::nlohmann_json PkgConfig::utf8proc spdlog::spdlog)
+runabout_module(support LIBRARIES Boost::headers nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::utf8proc
+                                  spdlog::spdlog)
 
 runabout_module(trail USES support LIBRARIES ZLIB::ZLIB)
 runabout_module(http USES support LIBRARIES CURL::libcurl PkgConfig::gumbo)

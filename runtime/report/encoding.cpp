@@ -2,6 +2,7 @@
 
 #include <utf8.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <iterator>
@@ -69,26 +70,22 @@ Escape html_escape(std::string_view text) {
   return {};
 }
 
-Escape escape_at(std::string_view text, Encoding encoding) {
-  switch (text.front()) {
-    case '%':
-      return encoding == Encoding::percent || encoding == Encoding::form ? percent_escape(text) : Escape{};
-    case '+':
-      return encoding == Encoding::form ? Escape{1, " "} : Escape{};
-    case '\\':
-      return encoding == Encoding::backslash ? backslash_escape(text) : Escape{};
-    case '&':
-      return encoding == Encoding::html ? html_escape(text) : Escape{};
-    default:
-      return {};
-  }
+/// The characters that open an escape.
+std::string_view openers_of(Encoding encoding) {
+  static constexpr std::array<std::string_view, 6> openers{"", "%", "%+", "\\", "&", "%\\&"};
+  return openers.at(static_cast<std::size_t>(encoding));
+}
+
+Escape escape_at(std::string_view text) {
+  if (text.front() == '%') return percent_escape(text);
+  if (text.front() == '+') return {1, " "};
+  return text.front() == '&' ? html_escape(text) : backslash_escape(text);
 }
 
 }  // namespace
 
 std::optional<Decoded> decode_with_positions(std::string_view text, Encoding encoding) {
-  static constexpr std::array<std::string_view, 5> openers{"", "%", "%+", "\\", "&"};
-  const std::string_view opener = openers.at(static_cast<std::size_t>(encoding));
+  const std::string_view opener = openers_of(encoding);
   Decoded decoded;
   std::size_t done = 0;
   const auto copy_up_to = [&](std::size_t end) {
@@ -97,7 +94,7 @@ std::optional<Decoded> decode_with_positions(std::string_view text, Encoding enc
   };
   for (std::size_t at = text.find_first_of(opener); at != std::string_view::npos;
        at = text.find_first_of(opener, std::max(at + 1, done))) {
-    const Escape escape = escape_at(text.substr(at), encoding);
+    const Escape escape = escape_at(text.substr(at));
     if (escape.length == 0) continue;
     copy_up_to(at);
     decoded.text += escape.meaning;
@@ -110,9 +107,52 @@ std::optional<Decoded> decode_with_positions(std::string_view text, Encoding enc
   return decoded;
 }
 
+struct Reading::Decoding {
+  std::string text;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> ends{{0, 0}};  ///< Of each escape: here, and before.
+};
+
+std::optional<Reading> Reading::decoded(Encoding encoding) const {
+  const std::string_view openers = openers_of(encoding);
+  const auto decoding = std::make_shared<Decoding>();
+  std::size_t done = 0;
+  for (std::size_t at = text_.find_first_of(openers); at != std::string_view::npos;
+       at = text_.find_first_of(openers, std::max(at + 1, done))) {
+    const Escape escape = escape_at(text_.substr(at));
+    if (escape.length == 0) continue;
+    decoding->text.append(text_.substr(done, at - done)).append(escape.meaning);
+    done = at + escape.length;
+    decoding->ends.emplace_back(decoding->text.size(), done);
+  }
+  if (done == 0) return std::nullopt;
+  Reading reading = *this;
+  reading.text_ = decoding->text.append(text_.substr(done));
+  reading.decodings_.insert(reading.decodings_.begin(), decoding);
+  return reading;
+}
+
+std::size_t Reading::origin_of(std::size_t offset) const {
+  for (const auto& decoding : decodings_) {
+    const auto end =
+        std::ranges::partition_point(decoding->ends, [&](auto each) { return each.first <= offset; });
+    offset = offset - end[-1].first + end[-1].second;
+  }
+  return offset;
+}
+
+std::vector<Reading> readings_of(std::string_view text) {
+  std::vector<Reading> readings{Reading(text)};
+  while (readings.size() < 3) {
+    auto next = readings.back().decoded(Encoding::any);
+    if (!next) break;
+    readings.push_back(std::move(*next));
+  }
+  return readings;
+}
+
 std::string decode(std::string_view text, Encoding encoding) {
-  auto decoded = decode_with_positions(text, encoding);
-  return decoded ? std::move(decoded->text) : std::string(text);
+  const auto decoded = Reading(text).decoded(encoding);
+  return std::string(decoded ? decoded->text() : text);
 }
 
 }  // namespace runabout

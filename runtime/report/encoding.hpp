@@ -1,6 +1,8 @@
 // The ways in which text is escaped inside URLs, JSON and HTML.
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +16,7 @@ enum class Encoding {
   form,  ///< Percent, with a plus for a space.
   backslash,
   html,
+  any,  ///< Percent, backslash and HTML at once.
 };
 
 struct Decoded {
@@ -25,5 +28,30 @@ struct Decoded {
 std::optional<Decoded> decode_with_positions(std::string_view text, Encoding encoding);
 
 std::string decode(std::string_view text, Encoding encoding);
+
+/// A text with some escapes undone, which remembers where its bytes came from. A broken escape stands for
+/// itself.
+class Reading {
+ public:
+  /// As it is. The text outlives it.
+  explicit Reading(std::string_view text) : text_(text) {}
+
+  /// Nothing if it holds no such escape.
+  std::optional<Reading> decoded(Encoding encoding) const;
+
+  std::string_view text() const { return text_; }
+
+  /// Turns an offset into one in the text that was first read.
+  std::size_t origin_of(std::size_t offset) const;
+
+ private:
+  struct Decoding;
+
+  std::string_view text_;
+  std::vector<std::shared_ptr<const Decoding>> decodings_;  // the latest first
+};
+
+/// The text as it is, and what it decodes to, two encodings deep, as with JSON in an HTML attribute.
+std::vector<Reading> readings_of(std::string_view text);
 
 }  // namespace runabout

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "support/regex.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -58,5 +59,11 @@ Hint hint_of(std::string_view name) {
 }
 
 bool is_secret_name(std::string_view name) { return hint_of(name) == Hint::strong; }
+
+bool is_made_of_words(std::string_view text) {
+  static const std::string word = R"((?:(?:[A-Z]*[a-z]+(?:[A-Z][a-z]{2,}|I[Dd])*|[A-Z]+)\d{0,2}|\d{1,2}))";
+  static const Regex words("[_/]*" + word + "(?:[-_./:]+" + word + ")*");
+  return text.size() <= 100 && words.matches_all_of(text);
+}
 
 }  // namespace runabout

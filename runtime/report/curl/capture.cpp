@@ -1,66 +1,65 @@
 #include "report/curl/capture.hpp"
 
-#include <cctype>
+#include <fmt/core.h>
 
+#include <algorithm>
+
+#include "report/curl/shell.hpp"
 #include "report/http_syntax.hpp"
-#include "report/mask/placeholder.hpp"
+#include "report/printable.hpp"
+#include "support/regex.hpp"
 #include "support/secret_names.hpp"
+#include "support/text.hpp"
 
 namespace runabout {
-namespace {
 
-constexpr std::size_t longest_lead = 100;
+std::vector<ResponsePart> parts_of(const Response& response) {
+  std::vector<ResponsePart> parts;
+  for (const auto& [name, value] : response.headers) {
+    auto part = std::ranges::find(parts, lower_case(name), &ResponsePart::header);
+    if (part == parts.end()) part = parts.insert(part, {lower_case(name)});
+    part->text += value + '\n';
+  }
+  const bool is_markup = header_value(response.headers, "Content-Type").find("ml") != std::string_view::npos;
+  if (is_text(response.body)) parts.push_back({"", response.body, is_markup ? "from_html" : "from_json"});
+  return parts;
+}
 
-/// The end of `text` from a secret's name on or, failing that, from its last word. More would risk taking in
-/// an id or a date that differs next time.
 std::string_view lead_of(std::string_view text) {
-  text.remove_prefix(text.find_last_of("\n}") + 1);
-  if (text.size() > longest_lead) text.remove_prefix(text.size() - longest_lead);
-  const auto is_letter = [&](std::size_t at) {
-    return std::isalnum(static_cast<unsigned char>(text[at])) != 0;
-  };
-  std::string_view from_last_word;
-  for (std::size_t end = text.size(); end > 0;) {
-    std::size_t start = end;
-    while (start > 0 && is_letter(start - 1)) --start;
-    if (start == end) {
-      --end;
-      continue;
+  constexpr std::size_t longest = 100;
+  static const Regex piece(R"(://[^/]*|[\w-]+|[\n,{}<])");
+  text.remove_prefix(text.size() - std::min(text.size(), longest));
+  std::size_t start = 0;
+  // A line, a member or a tag begins it. It also starts past any host, number or id.
+  piece.each(text, [&](const RegexMatch& found) {
+    if (found[0] == "<") {
+      start = begin_in(text, found[0]);
+    } else if (!is_made_of_words(found[0]) ||
+               found[0].find_first_of("0123456789") != std::string_view::npos) {
+      start = end_in(text, found[0]);
     }
-    if (is_secret_name(text.substr(start, end - start))) return text.substr(start);
-    if (from_last_word.empty()) from_last_word = text.substr(start);
-    end = start;
-  }
-  return from_last_word.empty() ? text : from_last_word;
+  });
+  // In a list, nothing but the comma comes before a value.
+  return text.substr(start == text.size() && text.ends_with(',') ? start - 1 : start);
 }
 
-std::optional<Capture> find_in(std::string_view text, const std::string& mark, Capture capture) {
-  const std::size_t at = text.find(mark);
-  if (at == std::string_view::npos) return std::nullopt;
-  const std::string_view lead = lead_of(text.substr(0, at));
-  capture.before = lead;
-  for (std::size_t next = text.find(lead); !lead.empty() && next + lead.size() < at;
-       next = text.find(lead, next + lead.size())) {
-    ++capture.which;
+std::string extract_arguments(std::size_t number, const ResponsePart& part, std::size_t begin,
+                              std::size_t end) {
+  const std::string_view before = std::string_view(part.text).substr(0, begin);
+  const std::string_view lead = lead_of(before);
+  // With no lead the value starts a line, and lines are counted.
+  const std::string_view counted = lead.empty() ? "\n" : lead;
+  std::size_t which = lead.empty() ? 1 : 0;
+  for (auto at = before.find(counted); at != std::string_view::npos;
+       at = before.find(counted, at + counted.size())) {
+    ++which;
   }
-  capture.after = text.substr(at + mark.size(), 1);
-  if (capture.after == "\r" || capture.after == "\n") capture.after.clear();
-  return capture;
-}
-
-}  // namespace
-
-std::optional<Capture> find_capture(const Response& masked, std::string_view variable) {
-  const std::string mark = placeholder(variable);
-  const bool is_html = header_value(masked.headers, "Content-Type").find("html") != std::string_view::npos;
-  if (auto found =
-          find_in(masked.body, mark, {.file = "body", .decoder = is_html ? "from_html" : "from_json"}))
-    return found;
-
-  std::string headers;
-  for (const auto& [name, value] : masked.headers)
-    headers.append(name).append(": ").append(value).append("\n");
-  return find_in(headers, mark, {.file = "headers", .decoder = "from_url"});
+  const std::string after = part.text.substr(end, 1);
+  const bool is_in_url = lead.ends_with('/') || lead.ends_with('=');
+  return std::string(
+      trim(fmt::format("{} {} {} {} {} {}{}", number, literal_word(part.header), literal_word(lead), which,
+                       literal_word(after == "\r" || after == "\n" ? "" : after), part.decoder,
+                       is_in_url ? " from_url" : "")));
 }
 
 }  // namespace runabout

@@ -1,24 +1,30 @@
-// Finds again, in a fresh response, a token that a recorded response held.
+// Finds again, in a fresh response, a value that a recorded response held.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/exchange.hpp"
 
 namespace runabout {
 
-/// Where a value stands, told by the text around it.
-struct Capture {
-  std::string_view file;  ///< "headers" or "body".
-  std::string before;
-  std::size_t which = 1;     ///< Of the times that `before` appears.
-  std::string after;         ///< Empty for the end of the line.
-  std::string_view decoder;  ///< A function of the script.
+/// The body of a response, or the values of the headers of one name, a line each.
+struct ResponsePart {
+  std::string header;  ///< In lower case. Empty for the body.
+  std::string text;
+  std::string_view decoder;  ///< The function of the script that undoes its escapes, if it has any.
 };
 
-/// Nothing if the masked response does not hold that variable's placeholder.
-std::optional<Capture> find_capture(const Response& masked, std::string_view variable);
+/// The headers come first. A body that is not text is left out.
+std::vector<ResponsePart> parts_of(const Response& response);
+
+/// The end of `text`, as far back as it is likely to be the same next time.
+std::string_view lead_of(std::string_view text);
+
+/// The arguments with which the script's `extract` reads what stands from `begin` to `end` of that part of
+/// the response of that number.
+std::string extract_arguments(std::size_t number, const ResponsePart& part, std::size_t begin,
+                              std::size_t end);
 
 }  // namespace runabout

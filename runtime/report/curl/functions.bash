@@ -27,6 +27,7 @@ send() {
   local to=$work/$1
   shift
   : >"$to.body"
+  : >"$to.headers"
   curl --disable --silent --show-error --globoff --noproxy '*' --compressed --max-time 60 \
     --dump-header "$to.headers" --output "$to.body" --write-out '%{http_code}' "$@" >"$to.status"
   echo $? >"$to.exit"
@@ -40,18 +41,41 @@ show() {
   esac
   status=$(<"$work/$1.status")
   [[ $status == "$3" ]] || status+=" (it was $3 when the failure was found)"
-  printf '%s -> %s\n' "$2" "$status"
+  printf '%s -> %s\n' "${2//[[:cntrl:]]/}" "$status"
   head -c "${BODY_BYTES:-2000}" "$work/$1.body" | tr -d '\000-\010\013-\037\177' | awk '{ print "  | " $0 }'
 }
 
-# capture VARIABLE FILE BEFORE WHICH AFTER DECODER: takes what follows the WHICHth BEFORE in a response.
-capture() {
-  local offset=0 text=''
-  [[ ! $3 ]] || offset=$(grep -aboF -e "$3" "$work/$2" | sed -n "$4s/:.*//p")
-  [[ ! $offset ]] || text=$(tail -c "+$((offset + ${#3} + 1))" "$work/$2" | head -n 1 | head -c 16384 | tr -d '\r')
+# extract NUMBER HEADER BEFORE WHICH AFTER DECODER...: prints what follows the WHICHth BEFORE in that header of a
+# response, or else in its body. Without BEFORE, it takes the WHICHth line.
+extract() {
+  local part=$work/$1.body offset text decoder
+  if [[ $2 ]]; then
+    part=$work/header
+    awk -F: -v name="$2" 'tolower($1) == name { sub(/^[^:]*:[ \t]*/, ""); print }' "$work/$1.headers" >"$part"
+  fi
+  offset=$(if [[ $3 ]]; then grep -aboF -e "$3" "$part"; else grep -ab '' "$part"; fi | sed -n "$4s/:.*//p")
+  [[ $offset ]] || return
+  text=$(tail -c "+$((offset + ${#3} + 1))" "$part" | head -n 1 | head -c 16384 | tr -d '\r\000')
   [[ ! $5 ]] || text=${text%%"$5"*}
-  [[ $text ]] || stop "Response ${2%.*} no longer holds $1 after: $3"
-  printf -v "$1" %s "$("$6" "$text")"
+  for decoder in "${@:6}"; do text=$("$decoder" "$text"); done
+  [[ $text ]] && printf %s "$text"
+}
+
+# capture VARIABLE EXTRACT_ARGUMENT...: for a secret, which the script cannot do without.
+capture() {
+  local text
+  text=$(extract "${@:2}") || stop "Response $2 no longer holds $1 after: $4"
+  printf -v "$1" %s "$text"
+}
+
+# reread VARIABLE RECORDED EXTRACT_ARGUMENT...: for an id or a nonce.
+reread() {
+  local text
+  if ! text=$(extract "${@:3}"); then
+    echo "This response no longer holds $1, so later requests send the recorded value."
+    text=$2
+  fi
+  printf -v "$1" %s "$text"
 }
 
 from_url() {

@@ -8,6 +8,7 @@
 
 #include "embedded/curl_functions.hpp"
 #include "report/curl/capture.hpp"
+#include "report/curl/fresh.hpp"
 #include "report/curl/shell.hpp"
 #include "report/formats.hpp"
 #include "report/http_syntax.hpp"
@@ -40,7 +41,7 @@ bool curl_supplies(const Request& request, std::string_view header) {
 /// The body of one shell function, which plays one trail.
 class TrailScript {
  public:
-  explicit TrailScript(const ReportedTrail& trail) {
+  explicit TrailScript(ReportedTrail trail) : fresh_(mark_fresh_values(trail)) {
     for (const ReportedExecution& execution : trail.executions) {
       const std::string values = drawn_values(execution);
       body_ += '\n';
@@ -67,7 +68,7 @@ class TrailScript {
   /// The cookies that responses have given one actor of one instance.
   struct Jar {
     std::size_t number = 0;
-    std::set<std::string_view> names;
+    std::set<std::string, std::less<>> names;
   };
 
   void line(std::string_view text) { body_.append("  ").append(text).append("\n"); }
@@ -92,26 +93,33 @@ class TrailScript {
   }
 
   void receive(const Exchange& exchange, Jar& jar) {
-    answered_.push_back(&exchange.response);
-    for (const FieldView& cookie : cookies_in(exchange.response.headers)) jar.names.insert(cookie.name);
+    answered_.push_back(parts_of(exchange.response));
+    for (const FieldView& cookie : cookies_in(exchange.response.headers)) jar.names.emplace(cookie.name);
+    // The line shows the ids that were sent, but no secret.
     const std::string request =
-        fmt::format("{} {}", exchange.request.method, target_of(exchange.request.url));
-    line(fmt::format("show {} {} {:03}", answered_.size(), literal_word(printable_line(request)),
+        printable_line(fmt::format("{} {}", exchange.request.method, target_of(exchange.request.url)));
+    line(fmt::format("show {} {} {:03}", answered_.size(), word_with_fresh_values(request),
                      exchange.response.status));
+    for (const FreshValue& value : fresh_) {
+      if (value.response == answered_.size())
+        line(fmt::format("reread {} {} {}", value.variable, literal_word(value.recorded), value.extraction));
+    }
   }
 
-  /// Sees to it that each variable in the text is set: from the latest response that held it, else by the
-  /// user.
+  /// Sees to it that each secret in the text is set: from the latest response that held it, else by the user.
   void provide(std::string_view masked) {
     for (const Piece& piece : pieces_of(masked)) {
       const std::string variable(piece.text);
-      if (!piece.is_variable || from_environment_.contains(variable)) continue;
+      if (!piece.is_secret() || from_environment_.contains(variable)) continue;
+      const std::string mark = placeholder(variable);
       std::size_t& captured_from = captured_[variable];
       for (std::size_t number = answered_.size(); number > captured_from; --number) {
-        if (const auto at = find_capture(*answered_[number - 1], variable)) {
-          line(fmt::format("capture {} {}.{} {} {} {} {}", variable, number, at->file,
-                           literal_word(at->before), at->which, literal_word(at->after), at->decoder));
+        for (const ResponsePart& part : answered_[number - 1]) {
+          const std::size_t at = part.text.find(mark);
+          if (at == std::string::npos) continue;
+          line(fmt::format("capture {} {}", variable, extract_arguments(number, part, at, at + mark.size())));
           captured_from = number;
+          break;
         }
       }
       if (captured_from == 0) from_environment_.insert(variable);
@@ -207,9 +215,10 @@ class TrailScript {
     return join(options, " \\\n    ");
   }
 
+  std::vector<FreshValue> fresh_;
   std::string body_;
   std::string origin_;
-  std::vector<const Response*> answered_;
+  std::vector<std::vector<ResponsePart>> answered_;
   std::map<std::pair<std::optional<std::string>, std::string>, Jar> jars_;  ///< By label and actor.
   std::map<std::string, std::size_t> captured_;  ///< The number of the response, by variable.
   std::set<std::string> from_environment_;

@@ -14,7 +14,7 @@ namespace {
 /// Hands each such string to a function, which may change it.
 class TextVisitor {
  public:
-  explicit TextVisitor(std::function<void(std::string&, Source)> visit) : visit_(std::move(visit)) {}
+  explicit TextVisitor(std::function<void(std::string&, Whereabouts)> visit) : visit_(std::move(visit)) {}
 
   void over(Result& result) {
     for (RunResult& run : result.runs) over(run);
@@ -22,7 +22,7 @@ class TextVisitor {
   }
 
  private:
-  void over(std::string& text, Source source = {}) {
+  void over(std::string& text, Whereabouts source = {}) {
     if (!text.empty()) visit_(text, source);
   }
 
@@ -129,7 +129,7 @@ class TextVisitor {
     for (std::string& sentence : run.notes) over_sentence(sentence);
   }
 
-  std::function<void(std::string&, Source)> visit_;
+  std::function<void(std::string&, Whereabouts)> visit_;
   std::set<std::string> step_names_;
 };
 
@@ -137,8 +137,8 @@ class TextVisitor {
 
 Result masked(Result result, const std::vector<std::string>& known_secrets) {
   Secrets secrets(known_secrets);
-  TextVisitor([&](const std::string& text, Source source) { secrets.learn(text, source); }).over(result);
-  TextVisitor([&](std::string& text, Source source) { text = secrets.mask(text, source); }).over(result);
+  TextVisitor([&](const std::string& text, Whereabouts source) { secrets.learn(text, source); }).over(result);
+  TextVisitor([&](std::string& text, Whereabouts source) { text = secrets.mask(text, source); }).over(result);
   return result;
 }
 

@@ -2,14 +2,9 @@
 
 #include <cctype>
 
+#include "support/regex.hpp"
+
 namespace runabout {
-namespace {
-
-constexpr std::string_view opening = "{{SECRET";
-constexpr std::string_view variable_letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-
-}  // namespace
-
 std::string secret_variable(std::string_view description) {
   std::string name = "SECRET_";
   for (const unsigned char c : description.substr(0, 48)) {
@@ -26,15 +21,15 @@ std::string secret_variable(std::string_view description) {
 std::string placeholder(std::string_view variable) { return "{{" + std::string(variable) + "}}"; }
 
 std::vector<Piece> pieces_of(std::string_view text) {
+  static const Regex pattern(R"(\{\{(SECRET[A-Z0-9_]*|FRESH_\d+)\}\})");
   std::vector<Piece> pieces;
   std::size_t done = 0;
-  for (std::size_t at = text.find(opening); at != std::string_view::npos; at = text.find(opening, at + 1)) {
-    const std::size_t end = text.find_first_not_of(variable_letters, at + 2);
-    if (end == std::string_view::npos || text.substr(end, 2) != "}}") continue;
-    if (at > done) pieces.push_back({text.substr(done, at - done)});
-    pieces.push_back({text.substr(at + 2, end - at - 2), true});
-    done = end + 2;
-  }
+  pattern.each(text, [&](const RegexMatch& found) {
+    if (begin_in(text, found[0]) > done)
+      pieces.push_back({text.substr(done, begin_in(text, found[0]) - done)});
+    pieces.push_back({found[1], true});
+    done = end_in(text, found[0]);
+  });
   if (done < text.size()) pieces.push_back({text.substr(done)});
   return pieces;
 }

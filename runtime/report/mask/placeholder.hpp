@@ -1,5 +1,5 @@
 // What stands where a secret stood: {{SECRET_NAME}}. Inside the braces is the name of an environment
-// variable.
+// variable. The curl script has {{FRESH_1}} too, for what it reads from a response.
 #pragma once
 
 #include <string>
@@ -16,6 +16,8 @@ std::string placeholder(std::string_view variable);
 struct Piece {
   std::string_view text;  ///< Literal, or the name of a variable.
   bool is_variable = false;
+
+  bool is_secret() const { return is_variable && text.starts_with("SECRET"); }
 };
 
 /// A masked text cut at its placeholders. No piece is empty.

@@ -103,9 +103,9 @@ Secrets::Secrets(const std::vector<std::string>& known) : known_(known) {
   for (const std::string& secret : known_) enter({.value = secret}, "");
 }
 
-void Secrets::learn(std::string_view text, Source source) { find_by_place(text, source); }
+void Secrets::learn(std::string_view text, Whereabouts source) { find_by_place(text, source); }
 
-std::string Secrets::mask(std::string_view text, Source source) {
+std::string Secrets::mask(std::string_view text, Whereabouts source) {
   std::vector<Hit> hits = find_by_place(text, source);
   const std::vector<bool> taken = already_masked(text);
   std::ranges::copy_if(find_by_value(text), std::back_inserter(hits),
@@ -126,7 +126,7 @@ std::string Secrets::mask(std::string_view text, Source source) {
   return out.append(text.substr(done));
 }
 
-std::vector<Secrets::Hit> Secrets::find_by_place(std::string_view text, Source source) {
+std::vector<Secrets::Hit> Secrets::find_by_place(std::string_view text, Whereabouts source) {
   std::vector<Hit> hits;
   // The first reading of a stretch wins: once decoded, a secret's own quotes or ampersands would cut it
   // short.

@@ -12,7 +12,7 @@
 namespace runabout {
 
 /// Where a text comes from.
-struct Source {
+struct Whereabouts {
   std::string_view field;  ///< The header, part or column that holds it, if one does.
   std::string_view actor;  ///< Goes into the names of placeholders.
 };
@@ -22,8 +22,8 @@ class Secrets {
  public:
   explicit Secrets(const std::vector<std::string>& known);
 
-  void learn(std::string_view text, Source source);
-  std::string mask(std::string_view text, Source source);
+  void learn(std::string_view text, Whereabouts source);
+  std::string mask(std::string_view text, Whereabouts source);
 
  private:
   /// A stretch of text to replace.
@@ -33,7 +33,7 @@ class Secrets {
     std::size_t secret;
   };
 
-  std::vector<Hit> find_by_place(std::string_view text, Source source);
+  std::vector<Hit> find_by_place(std::string_view text, Whereabouts source);
   std::vector<Hit> find_by_value(std::string_view text) const;
 
   std::size_t enter(const FoundSecret& finding, std::string_view actor);
