@@ -105,7 +105,7 @@ Settings Catalog::settings_for(const JourneyNames& journeys) const {
   return settings;
 }
 
-bool Catalog::play(const JourneyNames& journeys, const Settings& settings) const {
+RunResult Catalog::conduct(const JourneyNames& journeys, const Settings& settings) const {
   // A journey's own parameters may change what it declares.
   const std::vector<JourneyDeclaration> declared =
       settings.parameters == general_.parameters ? journeys_ : load(settings);
@@ -118,8 +118,11 @@ bool Catalog::play(const JourneyNames& journeys, const Settings& settings) const
     instances.push_back(*found);
   }
   job_.terminal.set_title(join(journeys, "+"));
-  const RunResult& run =
-      job_.result.runs.emplace_back(run_journeys(settings, instances, job_.terminal, job_.secrets));
+  return run_journeys(settings, instances, job_.terminal, job_.secrets);
+}
+
+bool Catalog::play(const JourneyNames& journeys, const Settings& settings) const {
+  const RunResult& run = job_.result.runs.emplace_back(conduct(journeys, settings));
   job_.show(run, settings.coverage);
   const bool would_recur =
       run.error && (run.error->problem.blame == Blame::environment || run.error->problem.code == "usage");

@@ -25,6 +25,9 @@ class Catalog {
   /// The job's settings for that run, the plugin included.
   Settings settings_for(const JourneyNames& journeys) const;
 
+  /// Conducts the run, and prints nothing of it.
+  RunResult conduct(const JourneyNames& journeys, const Settings& settings) const;
+
   /// Conducts the run, prints it and adds it to the job's result. False if no other run should follow.
   bool play(const JourneyNames& journeys, const Settings& settings) const;
 

@@ -47,12 +47,16 @@ std::string_view remedy_for(Engine engine) {
 
 }  // namespace
 
+StateSettings undoing_everything(StateSettings state) {
+  if (state.reset != ResetMode::none || state.stores.empty()) return state;
+  state.reset.reset();
+  state.truncate.clear();
+  state.allows_in_place = true;
+  return state;
+}
+
 void with_workspace(const Settings& settings, const std::function<void(Workspace&)>& work) {
-  StateSettings state = settings.target.state;
-  // What the app writes as it starts is undone, even where a run would undo nothing.
-  if (state.reset == ResetMode::none)
-    state = {.stores = state.stores, .allows_in_place = true, .lock_timeout = state.lock_timeout};
-  with_workspace(state, copy_policy(settings), work);
+  with_workspace(undoing_everything(settings.target.state), copy_policy(settings), work);
 }
 
 Observation describe_workspace(const Settings& settings, const Workspace& workspace) {

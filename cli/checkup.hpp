@@ -11,6 +11,9 @@ struct Observation {
   bool is_warning = false;
 };
 
+/// What `doctor` makes the app write is undone, even where a run would undo nothing.
+StateSettings undoing_everything(StateSettings state);
+
 /// Runs `work` on the stores that a run would have, and leaves the originals as they were. Throws if another
 /// run holds them, a killed one has left them changed, or a run may not use them.
 void with_workspace(const Settings& settings, const std::function<void(Workspace&)>& work);

@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "catalog.hpp"
-#include "checkup.hpp"
+#include "rehearsal.hpp"
 #include "report/mask.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -53,8 +52,7 @@ class Checklist {
   std::vector<Problem> problems_;
 };
 
-Observation check_plugin(Job& job, const Path& plugin) {
-  const Catalog catalog(job, plugin);
+Observation check_plugin(const Catalog& catalog, const Path& plugin) {
   std::size_t steps = 0;
   std::size_t invariants = 0;
   for (const JourneyDeclaration& journey : catalog.journeys()) {
@@ -133,8 +131,9 @@ bool has_own_target(const Source& settings) {
 void doctor(Job& job) {
   const Settings general = job.settings();
   Checklist list(job);
+  std::optional<Catalog> catalog;
   if (const std::optional<Path> plugin = job.named_plugin(0)) {
-    list.check("plugin", [&] { return check_plugin(job, *plugin); });
+    list.check("plugin", [&] { return check_plugin(catalog.emplace(job, *plugin), *plugin); });
   } else {
     list.warn("plugin",
               R"(none is named; give it as an argument, or write plugin = "FILE" in runabout.toml)");
@@ -145,6 +144,9 @@ void doctor(Job& job) {
     job.terminal.print(printable(fmt::format("\nWith the settings of \"{}\":\n", journey)));
     examine(list, job.settings(journey));
   }
+  list.conclude();
+  for (const JourneyDeclaration& journey : catalog ? catalog->journeys() : std::vector<JourneyDeclaration>())
+    list.check("journey", [&] { return rehearse(*catalog, journey); });
   list.conclude();
 }
 

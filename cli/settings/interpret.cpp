@@ -60,6 +60,9 @@ void read_data(const Sources& sources, Target& target) {
   for (const Given* given : sources.all("after-reset"))
     target.after_reset.push_back({given->text, given->folder});
   target.restart_app = sources.is_on("restart-app");
+  target.allows_unchanged = sources.is_on("allow-unchanged");
+  for (const Given* given : sources.all("log"))
+    target.logs.push_back(given->text.starts_with('{') ? Path(given->text) : given->folder / given->text);
   state.lock_timeout = sources.duration("lock-timeout").value_or(state.lock_timeout);
   state.quiet_period = sources.duration("quiet-period", true);
 }

@@ -49,6 +49,8 @@ std::vector<Option> list_options() {
       {"after-reset", target_group, list, "COMMAND", "Run this after each trail's reset; repeatable"},
       {"restart-app", target_group, toggle, "", "Restart the app between trails"},
       {"quiet-period", target_group, value, "TIME", "How long after a response the app may still write"},
+      {"allow-unchanged", target_group, toggle, "", "The app's writes need not show in any --db or --dir"},
+      {"log", target_group, list, "FILE", "Show what the app logs there in a failing step; repeatable"},
       {"clock", target_group, value, "HOW", "faketime, header or header:NAME"},
       {"known", target_group, list, "NAME[@STEP]", "Go on past this invariant or step failing; repeatable"},
       {"step-timeout", target_group, value, "TIME", "A step or invariant that takes longer has hung (30s)"},

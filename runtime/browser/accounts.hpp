@@ -1,6 +1,7 @@
 // Who can send requests, how they log in, and what a browser keeps for them.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -53,12 +54,15 @@ struct Accounts {
   std::optional<Csrf> csrf;
 };
 
-/// One actor's standing with the app on one guard.
+/// Where a form login stands. An actor who is out stays out until told to log in.
+enum class Standing : std::uint8_t { not_yet, in, out };
+
+/// What one actor keeps on one guard.
 struct Session {
   std::string actor;
   std::string guard;
   CookieJar jar;
-  bool logged_in = false;
+  Standing standing = Standing::not_yet;
   std::string csrf_page;  ///< The latest page that held the token, read only when needed.
   std::string csrf_token;
 };

@@ -12,8 +12,11 @@ namespace runabout {
 
 struct Reply {
   Exchange exchange;
-  std::string rejection;  ///< Empty if it is none.
-  bool judged = false;    ///< A judge decided, rather than the status.
+  bool is_to_write = false;  ///< Its request writes, or was redirected from one that does.
+  bool is_preparatory = false;
+  bool joins_previous = false;  ///< It was sent together with the one before.
+  std::string rejection;        ///< Empty if it is none.
+  bool judged = false;          ///< A judge decided, rather than the status.
 };
 using ReplyPointer = std::shared_ptr<const Reply>;
 
@@ -37,10 +40,13 @@ class BrowserHost {
   /// For each request, redirects included: before the wait, and then one of the next two.
   virtual void note_request() = 0;
   virtual void note_response(const ReplyPointer& unjudged) = 0;
-  virtual void note_no_response(const Exchange& exchange, TransportError::Cause cause) = 0;
+  virtual void note_no_response(const ReplyPointer& unanswered, TransportError::Cause cause) = 0;
 
   /// The reply that the sender gets, judged and with redirects followed.
-  virtual void note_final_reply(const ReplyPointer& reply, bool preparatory) = 0;
+  virtual void note_final_reply(const ReplyPointer& reply) = 0;
+
+  /// Whether the latest request that was not preparatory changed more than a page view does.
+  virtual bool latest_request_wrote() const = 0;
 };
 
 /// The browser of one instance. It owns nothing.

@@ -47,9 +47,8 @@ std::optional<FormBody> follow_form(const RequestSpec& spec, const BaseUrl& base
 void add_csrf_token(const Browser& browser, const Identity& identity, const RequestSpec& spec,
                     Request& request, std::optional<FormBody>& form) {
   const std::optional<Csrf>& csrf = browser.accounts.csrf;
-  const bool is_safe = request.method == "GET" || request.method == "HEAD" || request.method == "OPTIONS";
   const bool is_basic = identity.guard() && identity.guard()->kind == Guard::Kind::basic;
-  if (!csrf || is_safe || is_basic || !identity.uses_cookies()) return;
+  if (!csrf || request.is_safe() || is_basic || !identity.uses_cookies()) return;
   // A request that gives the token itself, or leaves it out with a null field, means that.
   if (find_header(spec.headers, csrf->header) || (form && spec.body.find(csrf->field))) return;
   if (form && !csrf->field.empty()) {
@@ -64,7 +63,7 @@ void add_csrf_token(const Browser& browser, const Identity& identity, const Requ
 
 Request compose(const Browser& browser, const Identity& identity, const RequestSpec& spec) {
   const BaseUrl& base = browser.host.base_url();
-  log_in(browser, identity);
+  if (identity.session().standing == Standing::not_yet) log_in(browser, identity);
 
   Request request{spec.method, base.url_for(spec.path)};
   std::optional<FormBody> form;

@@ -53,32 +53,76 @@ bool looks_refused(const Reply& reply, const std::string& login_url, const Guard
       });
 }
 
+bool has_form_login(const Identity& identity) {
+  return identity.guard() && identity.guard()->kind == Guard::Kind::form;
+}
+
+/// Laravel answers 419 to the token of a session that has ended.
+bool turns_away(const Browser& browser, const Exchange& exchange, const Guard& guard) {
+  const std::string* location = exchange.response.redirect();
+  if (!location) return exchange.response.status == 401 || exchange.response.status == 419;
+  const std::string login_url = browser.host.base_url().url_for(guard.path);
+  return path_of(resolve_url(exchange.request.url, *location).value_or("")) == path_of(login_url);
+}
+
+ReplyPointer fetch_login_page(const Browser& browser, const Identity& identity) {
+  identity.session().standing = Standing::out;
+  return send(browser, page_request(identity, identity.guard()->path));
+}
+
+/// Gives whether the app let the identity in.
+bool submit_login(const Browser& browser, const Identity& identity, const Reply& page) {
+  const Guard& guard = *identity.guard();
+  RequestSpec spec = page_request(identity, page.exchange.request.url);
+  spec.page = page.exchange.response.body;
+  spec.form = attribute_selector("input", guard.secret_field);
+  spec.body_kind = BodyKind::page_form;
+  spec.body =
+      Object{{guard.user_field, identity.login().user}, {guard.secret_field, identity.login().secret}};
+  spec.follow_redirects = false;
+  const ReplyPointer reply = send(browser, spec);
+  if (!reply->rejection.empty() || (!reply->judged && looks_refused(*reply, spec.path, guard))) return false;
+
+  Session& session = identity.session();
+  session.standing = Standing::in;
+  // Apps change the token at login.
+  session.csrf_page.clear();
+  session.csrf_token.clear();
+  return true;
+}
+
 }  // namespace
 
 void log_in(const Browser& browser, const Identity& identity) {
-  const Guard* guard = identity.guard();
-  if (!guard || guard->kind != Guard::Kind::form || std::exchange(identity.session().logged_in, true)) return;
+  if (!has_form_login(identity)) return;
+  // Apps lead those who are logged in away from the login page.
+  if (identity.session().standing == Standing::in) log_out(identity);
+  if (submit_login(browser, identity, *fetch_login_page(browser, identity))) return;
+  throw TrailFailure(
+      "login",
+      fmt::format(R"("{}" could not log in as {} on the guard "{}"; check the user and the password)",
+                  identity.name(), identity.login().user, identity.guard()->name));
+}
 
-  RequestSpec spec = page_request(identity, guard->path);
-  const ReplyPointer page = send(browser, spec);
-  spec.path = page->exchange.request.url;
-  spec.page = page->exchange.response.body;
-  spec.form = attribute_selector("input", guard->secret_field);
-  spec.body_kind = BodyKind::page_form;
-  spec.body =
-      Object{{guard->user_field, identity.login().user}, {guard->secret_field, identity.login().secret}};
-  spec.follow_redirects = false;
-  const ReplyPointer reply = send(browser, spec);
+void log_out(const Identity& identity) {
+  Session& session = identity.session();
+  session = {.actor = session.actor, .guard = session.guard, .standing = Standing::out};
+}
 
-  if (!reply->rejection.empty() || (!reply->judged && looks_refused(*reply, spec.path, *guard))) {
-    throw TrailFailure(
-        "login",
-        fmt::format(R"("{}" could not log in as {} on the guard "{}"; check the user and the password)",
-                    identity.name(), identity.login().user, guard->name));
-  }
-  // Apps change the token at login.
-  identity.session().csrf_page.clear();
-  identity.session().csrf_token.clear();
+bool log_in_again(const Browser& browser, const Identity& identity, const Reply& reply) {
+  if (!has_form_login(identity) || identity.session().standing != Standing::in ||
+      !turns_away(browser, reply.exchange, *identity.guard()))
+    return false;
+  const Session before = identity.session();
+  log_out(identity);
+  const ReplyPointer page = fetch_login_page(browser, identity);
+  // A request may do its work and then lead to the login page, as a change of password does.
+  const bool did_its_work = reply.is_to_write && browser.host.latest_request_wrote();
+  if (!did_its_work && page->rejection.empty() && submit_login(browser, identity, *page)) return true;
+  // A step may have locked or deleted the account, so a refusal is no failure here.
+  identity.session() = before;
+  if (!did_its_work) identity.session().standing = Standing::out;
+  return false;
 }
 
 std::string csrf_token(const Browser& browser, const Identity& identity, const Csrf& csrf) {

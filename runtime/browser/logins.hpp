@@ -5,8 +5,15 @@
 
 namespace runabout {
 
-/// Does the identity's form login, if it has one and has not yet.
+/// Does the identity's form login, if it has one. Throws `TrailFailure` if that is refused.
 void log_in(const Browser& browser, const Identity& identity);
+
+/// Forgets the identity's cookies.
+void log_out(const Identity& identity);
+
+/// If the reply turns away an identity that had logged in, logs in again. Gives whether its request is to be
+/// sent once more.
+bool log_in_again(const Browser& browser, const Identity& identity, const Reply& reply);
 
 /// The identity's current token. Fetches a page if it has none.
 std::string csrf_token(const Browser& browser, const Identity& identity, const Csrf& csrf);

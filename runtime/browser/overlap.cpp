@@ -27,8 +27,9 @@ std::vector<ReplyPointer> OverlappingRequests::replies(bool overlapped) {
   std::exception_ptr first_failure;
   for (std::size_t number = 0; number < requests_.size(); ++number) {
     try {
-      all.push_back(
-          requests_[number].finish([&] { return client_.response(number); }, overlapped && number > 0));
+      PendingRequest& request = requests_[number];
+      if (number > 0) request.join_previous(overlapped);
+      all.push_back(request.finish(request.receive([&] { return client_.response(number); })));
     } catch (const TrailFailure&) {
       if (!first_failure) first_failure = std::current_exception();
     }

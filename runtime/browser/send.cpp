@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "browser/compose.hpp"
+#include "browser/logins.hpp"
+#include "support/ids.hpp"
 #include "support/text.hpp"
 #include "trail/trail_failure.hpp"
 
@@ -15,15 +17,22 @@ constexpr int most_redirects = 20;
 
 ReplyPointer send(const Browser& browser, const RequestSpec& spec) {
   PendingRequest pending(browser, spec);
-  const Request& request = pending.sign();
-  return pending.finish([&] { return browser.transport.send(request, browser.host.time_left()); });
+  const ReplyPointer reply = pending.exchange();
+  if (!log_in_again(browser, pending.identity(), *reply)) return pending.finish(reply);
+  PendingRequest again(browser, spec);
+  return again.finish(again.exchange());
+}
+
+std::string endpoint_of(const Request& request) {
+  return request.method + " " + without_ids(path_of(request.url));
 }
 
 PendingRequest::PendingRequest(const Browser& browser, const RequestSpec& spec)
     : browser_(browser),
       spec_(spec),
       identity_(browser, spec.actor, spec.guard),
-      unsigned_(compose(browser, identity_, spec)) {}
+      unsigned_(compose(browser, identity_, spec)),
+      is_to_write_(!unsigned_.is_safe()) {}
 
 const Request& PendingRequest::sign() {
   sent_ = unsigned_;
@@ -32,35 +41,46 @@ const Request& PendingRequest::sign() {
   return sent_;
 }
 
-ReplyPointer PendingRequest::finish(const std::function<Response()>& receive, bool overlaps_previous) {
-  ReplyPointer reply = receive_one(receive, overlaps_previous);
+ReplyPointer PendingRequest::exchange() {
+  const Request& request = sign();
+  return receive([&] { return browser_.transport.send(request, browser_.host.time_left()); });
+}
+
+void PendingRequest::join_previous(bool overlapped) {
+  joins_previous_ = true;
+  overlaps_previous_ = overlapped;
+}
+
+ReplyPointer PendingRequest::finish(ReplyPointer reply) {
   for (int hops = 1; spec_.follow_redirects && aim_at_redirect(reply->exchange.response); ++hops) {
     if (hops > most_redirects) {
       throw TrailFailure("redirects", fmt::format("the app redirected more than {} times", most_redirects),
                          spec_.place);
     }
-    const Request& request = sign();
-    reply = receive_one([&] { return browser_.transport.send(request, browser_.host.time_left()); }, false);
+    reply = exchange();
   }
-  browser_.host.note_final_reply(reply, spec_.preparatory);
+  browser_.host.note_final_reply(reply);
   return reply;
 }
 
-ReplyPointer PendingRequest::receive_one(const std::function<Response()>& receive, bool overlaps_previous) {
-  const auto reply =
-      std::make_shared<Reply>(Reply{{.actor = identity_.name(), .overlaps_previous = overlaps_previous}});
+ReplyPointer PendingRequest::receive(const std::function<Response()>& response) {
+  const auto reply = std::make_shared<Reply>(
+      Reply{{.actor = identity_.name(), .overlaps_previous = std::exchange(overlaps_previous_, false)},
+            is_to_write_,
+            spec_.preparatory,
+            joins_previous_});
   Exchange& exchange = reply->exchange;
   std::optional<TransportError> error;
   browser_.host.note_request();
   try {
-    exchange.response = receive();
+    exchange.response = response();
   } catch (const TransportError& caught) {
     error = caught;
   }
   exchange.request = std::move(sent_);
   exchange.took = now() - sent_at_;
   if (error) {
-    browser_.host.note_no_response(exchange, error->cause());
+    browser_.host.note_no_response(reply, error->cause());
     fail(*error, exchange.request);
   }
   browser_.host.note_response(reply);
@@ -105,8 +125,10 @@ void PendingRequest::judge(const std::shared_ptr<Reply>& reply) {
   const int status = reply->exchange.response.status;
   const Value judgement = browser_.host.judge(reply);
   if (judgement.is_null() && status >= 500 && status != spec_.expected_error) {
-    throw TrailFailure(fmt::format("status {}", status), fmt::format("the app answered {}", status),
-                       spec_.place, FailureKind::step, AppTrouble::server_error);
+    TrailFailure thrown(fmt::format("status {}", status), fmt::format("the app answered {}", status),
+                        spec_.place, FailureKind::step, AppTrouble::server_error);
+    thrown.failure.endpoint = endpoint_of(reply->exchange.request);
+    throw TrailFailure(thrown);
   }
   if (const auto* reason = judgement.as<std::string>()) {
     rejection_ = reason->empty() ? "rejected" : abbreviate(*reason, 300);

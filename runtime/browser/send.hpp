@@ -11,6 +11,9 @@ namespace runabout {
 /// Throws `TrailFailure` for a server error, or if no response comes.
 ReplyPointer send(const Browser& browser, const RequestSpec& spec);
 
+/// "POST /posts/{}/votes".
+std::string endpoint_of(const Request& request);
+
 /// One request on its way. `send` takes it through these steps; overlapping requests do so themselves.
 class PendingRequest {
  public:
@@ -20,11 +23,21 @@ class PendingRequest {
   /// Gives the request with its credentials and cookies. It must go out next.
   const Request& sign();
 
-  /// Takes in what `receive` gives: its cookies and its judgement. Then follows redirects, if asked to.
-  ReplyPointer finish(const std::function<Response()>& receive, bool overlaps_previous = false);
+  /// Says that it was sent together with the request before it.
+  void join_previous(bool overlapped);
+
+  /// Takes in what `response` gives: its cookies and its judgement.
+  ReplyPointer receive(const std::function<Response()>& response);
+
+  /// Both of those, on the browser's own connection.
+  ReplyPointer exchange();
+
+  /// Follows the reply's redirects, if asked to, and gives the last reply.
+  ReplyPointer finish(ReplyPointer reply);
+
+  const Identity& identity() const { return identity_; }
 
  private:
-  ReplyPointer receive_one(const std::function<Response()>& receive, bool overlaps_previous);
   [[noreturn]] void fail(const TransportError& error, const Request& request) const;
   void update_session(const Exchange& exchange);
   void judge(const std::shared_ptr<Reply>& reply);
@@ -34,6 +47,9 @@ class PendingRequest {
   const RequestSpec& spec_;
   Identity identity_;
   Request unsigned_;
+  bool is_to_write_;
+  bool joins_previous_ = false;
+  bool overlaps_previous_ = false;
   Request sent_;
   Instant sent_at_;
   std::string rejection_;  // of any hop so far

@@ -1,4 +1,4 @@
-// Counts what completed trails cover.
+// Counts what trails cover, failing ones too.
 #pragma once
 
 #include <unordered_set>

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "support/text.hpp"
@@ -23,6 +24,15 @@ std::string commonest_first(const std::map<Key, std::uint64_t>& counts) {
 }
 
 }  // namespace
+
+void add(StepCoverage& sum, const StepCoverage& more) {
+  sum.executions += more.executions;
+  sum.trails += more.trails;
+  sum.effective += more.effective;
+  for (const auto& [reason, count] : more.no_effect) sum.no_effect[reason] += count;
+  for (const auto& [status, count] : more.statuses) sum.statuses[status] += count;
+  sum.required_share = std::max(sum.required_share, more.required_share);
+}
 
 std::string no_effect_reasons(const StepCoverage& step) { return commonest_first(step.no_effect); }
 

@@ -1,4 +1,4 @@
-// What a run's completed trails covered, as plain values that shards can add up.
+// What a run's trails covered, as plain values that shards can add up.
 #pragma once
 
 #include <cstdint>
@@ -20,6 +20,8 @@ struct StepCoverage {
   /// The least share of its executions that must take effect. 0 means at least one of them.
   std::optional<double> required_share;
 };
+
+void add(StepCoverage& sum, const StepCoverage& more);
 
 /// "rejected with 409 (12), no post yet (3)", the commonest first.
 std::string no_effect_reasons(const StepCoverage& step);

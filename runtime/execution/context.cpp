@@ -77,6 +77,7 @@ ReplyPointer Context::last_reply() const {
 
 Rows Context::query(const Statement& statement) {
   if (activity().in_trail() && makes_something_temporary(statement.sql)) state.tracker().spoil_worker();
+  if (activity().phase != Phase::invariant) state.effects().note_statement();
   try {
     return state.worker()
         .app_state()

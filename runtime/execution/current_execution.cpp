@@ -70,9 +70,19 @@ void CurrentExecution::note_exchange(const Exchange& exchange) {
   if (plan_.detailed) recorder_.note_exchange(execution_.exchanges.emplace_back(exchange));
 }
 
+void CurrentExecution::note_final_reply(const Reply& reply) {
+  Answers& answers = reply.is_to_write && !reply.is_preparatory ? writes_ : reads_;
+  if (reply.rejection.empty()) {
+    answers.any_accepted |= !reply.is_preparatory;
+  } else {
+    answers.latest_rejection = reply.rejection;
+  }
+}
+
 void CurrentExecution::end_step(bool made_checks) {
   execution_.checked = made_checks;
-  if (execution_.no_effect.empty() && !any_accepted_) execution_.no_effect = latest_rejection_;
+  const Answers& answers = writes_.any_accepted || !writes_.latest_rejection.empty() ? writes_ : reads_;
+  if (execution_.no_effect.empty() && !answers.any_accepted) execution_.no_effect = answers.latest_rejection;
 }
 
 }  // namespace runabout

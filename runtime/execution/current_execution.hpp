@@ -1,6 +1,7 @@
 // Fills in the execution under way: its draws, its requests, and whether it took effect.
 #pragma once
 
+#include "browser/browser.hpp"
 #include "execution/recorder.hpp"
 #include "search/chooser.hpp"
 #include "trail/stream.hpp"
@@ -22,14 +23,21 @@ class CurrentExecution {
 
   void note_status(int status) { execution_.statuses.push_back(status); }
   void note_exchange(const Exchange& exchange);
-  void note_accepted_request() { any_accepted_ = true; }
-  void note_rejected_request(const std::string& reason) { latest_rejection_ = reason; }
+  void note_final_reply(const Reply& reply);
   void note_no_effect(std::string_view reason) { execution_.no_effect = reason; }
 
-  /// Call it once the step has returned. If its requests were all rejected, it had no effect.
+  /// Call it once the step has returned. It had no effect if its writes were all rejected or, where it sent
+  /// none, its reads.
   void end_step(bool made_checks);
 
+  bool has_accepted_writes() const { return writes_.any_accepted && execution_.no_effect.empty(); }
+
  private:
+  struct Answers {
+    bool any_accepted = false;
+    std::string latest_rejection;
+  };
+
   Stream& stream();
   std::size_t open_draw() const;
 
@@ -40,8 +48,8 @@ class CurrentExecution {
   Chooser& chooser_;
   Recorder& recorder_;
   std::optional<Stream> stream_;  // made at the first draw
-  bool any_accepted_ = false;
-  std::string latest_rejection_;
+  Answers reads_;
+  Answers writes_;
 };
 
 }  // namespace runabout

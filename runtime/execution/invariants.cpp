@@ -10,16 +10,20 @@ namespace {
 /// Ties one check of one invariant to the trail.
 class TrailCheck final : public CheckHost {
  public:
-  TrailCheck(TrailState& state, const Activity& activity, const Inspection* inspection)
+  /// Waits count from `step_ended`, so that invariants that break together share one.
+  TrailCheck(TrailState& state, const Activity& activity, const Inspection* inspection, Instant step_ended)
       : state_(state),
+        worker_(state.worker()),
         activity_(activity),
         inspection_(inspection),
         instance_(state.instances()[activity.instance]),
         code_(instance_.journey->invariants[activity.invariant]),
-        declared_(instance_.journey->declaration.invariants[activity.invariant]) {}
+        declared_(instance_.journey->declaration.invariants[activity.invariant]),
+        step_ended_(step_ended) {}
 
   CheckResult look(const States& before) override {
     state_.tracker().enter(activity_);
+    if (is_waiting_) look_for_late_writes();
     const std::vector<Callback>& wrappers = instance_.journey->hooks(Hook::around_step);
     const Value subject = wrappers.empty() ? Value() : Object{{"invariant", declared_.name}};
     CheckResult result;
@@ -30,16 +34,42 @@ class TrailCheck final : public CheckHost {
 
   Duration settle() override {
     for (Instance* leader : state_.leading_instances()) call_hooks(state_, *leader, Hook::settle);
-    if (state_.tracker().outcome().requests == 0) return {};
-    return state_.worker().settling().grace(state_.plan().purpose != Purpose::probe);
+    is_waiting_ = state_.tracker().outcome().requests > 0;
+    if (!is_waiting_) return {};
+    state_.effects().note_late(worker_.changes().look());
+    const auto [invariant, step] = suspect();
+    const Duration patience =
+        state_.plan().purpose == Purpose::confirm
+            ? worker_.settling().long_wait()
+            : worker_.settling().patience_with(suspect(), !state_.marks_on(invariant, step).empty());
+    return std::max(patience - waited(), Duration());
   }
 
-  bool note_if_known() override {
-    return state_.note_if_known(declared_.name,
-                                activity_.move ? state_.roster().step(*activity_.move).name : "");
+  void note_waited(bool has_passed) override {
+    if (!is_waiting_) return;
+    if (has_passed) return worker_.settling().note_passed(suspect(), waited());
+    worker_.settling().note_lasted(suspect());
+    // Such writes must not spill from one replay into the next.
+    if (lateness_) worker_.traits().late_writes.learn(*lateness_);
   }
+
+  bool note_if_known(const TrailFailure& violation) override { return state_.note_if_known(violation); }
 
  private:
+  Suspect suspect() const {
+    return {declared_.name, activity_.move ? state_.roster().step(*activity_.move).name : ""};
+  }
+
+  Duration waited() const { return worker_.timer().time() - step_ended_; }
+
+  void look_for_late_writes() {
+    const Footprint landed = worker_.changes().look();
+    state_.effects().note_late(landed);
+    for (const auto& [site, count] : landed) {
+      if (inspection_ && site.is_read_by(SqlWords(inspection_->sql))) lateness_ = waited();
+    }
+  }
+
   CheckResult run_query(const States& before) {
     Context context{state_, instance_};
     const Rows rows = context.query({declared_.place, code_.definition.database, inspection_->sql});
@@ -58,11 +88,15 @@ class TrailCheck final : public CheckHost {
   }
 
   TrailState& state_;
+  WorkerState& worker_;
   Activity activity_;
   const Inspection* inspection_;
   Instance& instance_;
   const InvariantCode& code_;
   const InvariantDeclaration& declared_;
+  Instant step_ended_;
+  bool is_waiting_ = false;
+  std::optional<Duration> lateness_;  // of the last write to what the invariant reads
 };
 
 Inspection prepare(const InvariantDefinition& definition, const InvariantDeclaration& declared,
@@ -91,11 +125,10 @@ Invariants::Invariants(const std::vector<const Journey*>& journeys, WorkerState&
 }
 
 const Inspection* Invariants::inspection_of(const Entry& entry) {
-  const InvariantCode& code = entry.journey->invariants[entry.number];
+  const InvariantCode& code = entry.code();
   if (code.definition.kind == InvariantKind::callback) return nullptr;
   if (!inspections_.contains(&code))
-    inspections_.emplace(
-        &code, prepare(code.definition, entry.journey->declaration.invariants[entry.number], worker_));
+    inspections_.emplace(&code, prepare(code.definition, entry.declared(), worker_));
   return &inspections_.at(&code);
 }
 
@@ -109,15 +142,32 @@ std::vector<std::string> Invariants::queries() {
   return all;
 }
 
-void Invariants::check_at_start(TrailState& state) {
-  for (Entry& entry : entries_) entry.monitor.start_trail();
-  for (Entry& entry : entries_) {
-    if (entry.journey->declaration.invariants[entry.number].from_start) check(state, entry, std::nullopt);
+WrongRows Invariants::find_wrong_rows() {
+  WrongRows all;
+  for (const Entry& entry : entries_) {
+    std::vector<Violation>& wrong = all.emplace_back();
+    if (entry.declared().from_start || !inspections_.contains(&entry.code())) continue;
+    const Inspection& inspection = inspections_.at(&entry.code());
+    try {
+      Connection& database = worker_.app_state().database(entry.code().definition.database).connection();
+      wrong = inspection.read(database.query(inspection.sql), {}, true).violations;
+    } catch (const SqlError&) {  // NOLINT(bugprone-empty-catch): a step may yet make what it reads
+    }
   }
+  return all;
+}
+
+void Invariants::tolerate(const WrongRows& rows) {
+  for (std::size_t at = 0; at < entries_.size(); ++at) entries_[at].wrong_at_start = rows.at(at);
+}
+
+void Invariants::check_at_start(TrailState& state) {
+  for (Entry& entry : entries_) entry.monitor.start_trail(entry.wrong_at_start);
+  check(state, std::nullopt, [](const Entry& entry) { return entry.declared().from_start; });
 }
 
 void Invariants::check_after(TrailState& state, Move move) {
-  for (Entry& entry : entries_) check(state, entry, move);
+  check(state, move, [](const Entry&) { return true; });
 }
 
 bool Invariants::any_can_be_asked_again() const {
@@ -125,15 +175,39 @@ bool Invariants::any_can_be_asked_again() const {
 }
 
 void Invariants::check_again(TrailState& state, Move last) {
+  check(state, last, [](const Entry& entry) { return entry.monitor.can_be_asked_again(); });
+}
+
+void Invariants::check(TrailState& state, std::optional<Move> move,
+                       const std::function<bool(const Entry&)>& is_due) {
+  TrailTracker& tracker = state.tracker();
+  const Instant step_ended = worker_.timer().time();
   for (Entry& entry : entries_) {
-    if (entry.monitor.can_be_asked_again()) check(state, entry, last);
+    if (tracker.outcome().error || tracker.outcome().app_trouble == AppTrouble::unresponsive) return;
+    if (!is_due(entry)) continue;
+    tracker.note_check();
+    tracker.run_catching([&] {
+      const Inspection* inspection = inspection_of(entry);
+      TrailCheck host(state, {Phase::invariant, entry.instance, entry.number, move}, inspection, step_ended);
+      try {
+        entry.monitor.check(host, worker_.timer());
+      } catch (TrailFailure& thrown) {
+        if (inspection) thrown.failure.query = inspection->sql;
+        throw;
+      }
+      note_what_stays_wrong(entry);
+    });
   }
 }
 
-void Invariants::check(TrailState& state, Entry& entry, std::optional<Move> move) {
-  state.tracker().note_check();
-  TrailCheck host(state, {Phase::invariant, entry.instance, entry.number, move}, inspection_of(entry));
-  entry.monitor.check(host, worker_.timer());
+/// Some invariants are only meant to hold once a step has run, and need no remark.
+void Invariants::note_what_stays_wrong(const Entry& entry) {
+  if (entry.wrong_at_start.empty() || worker_.traits().already_wrong.contains(entry.declared().name)) return;
+  std::vector<std::string> rows;
+  for (const Violation& violation : entry.wrong_at_start) {
+    if (entry.monitor.tolerates(violation)) rows.push_back(violation.text);
+  }
+  if (!rows.empty()) worker_.traits().already_wrong[entry.declared().name] = summarise(std::move(rows));
 }
 
 }  // namespace runabout

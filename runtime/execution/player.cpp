@@ -85,22 +85,18 @@ std::vector<SetUpState> Player::set_up() {
   return set_up_;
 }
 
-void Player::begin(std::vector<SetUpState> set_up) {
-  if (!set_up.empty()) set_up_ = std::move(set_up);
+void Player::begin(Beginning& beginning) {
+  if (!beginning.instances.empty()) set_up_ = beginning.instances;
   worker_.app_state().watch();
   invariants_.emplace(journeys_, worker_);
+  if (!beginning.wrong_rows) beginning.wrong_rows = invariants_->find_wrong_rows();
+  invariants_->tolerate(*beginning.wrong_rows);
 }
 
 void Player::reset() {
   between_trails([](TrailState& state) {
     bring_clock_back(state);  // a worker that died may have left it anywhere
     reset_app(state);
-  });
-}
-
-void Player::linger() {
-  between_trails([&](TrailState& state) {
-    if (worker_.settling().writes_soon()) reset_app(state);
   });
 }
 
@@ -130,6 +126,9 @@ Outcome Player::attempt(const Plan& plan, const Allowance& allowance, bool& lost
   tracker.run_catching([&] {
     if (worker_.settling().wrote_since_reset()) reset_app(state);
     StateView* view = view_for(plan);
+    const bool has_leftovers = worker_.app_state().settings().reset_mode() == ResetMode::truncate;
+    if (has_leftovers && (view || worker_.watches_requests())) worker_.changes().look();
+    worker_.changes().clear();
     worker_.app_state().begin_trail();
     walk(state, chooser_for(plan), *invariants_, view, allowance);
     if (plan.mode == Mode::explored) explorer_->end_trail(tracker.outcome());
@@ -141,7 +140,10 @@ Outcome Player::attempt(const Plan& plan, const Allowance& allowance, bool& lost
   // A reset hook could not be played again, were its connection to die.
   worker_.keep_connections(false);
   tracker.enter({});
-  tracker.run_catching([&] { let_app_go_quiet(state); });
+  worker_.rate_limit().judge(tracker.outcome());
+  tracker.run_catching([&] { await_late_writes(state); });
+  state.effects().judge(tracker.outcome());
+  worker_.traits().changes_stores |= tracker.outcome().writes.any_change;
   tracker.run_catching([&] { reset_app(state); });
   if (tracker.outcome().ending == Ending::completed && plan.purpose == Purpose::search) {
     tracker.run_catching([&] {
@@ -153,6 +155,24 @@ Outcome Player::attempt(const Plan& plan, const Allowance& allowance, bool& lost
   return tracker.take_outcome();
 }
 
+void Player::await_late_writes(TrailState& state) {
+  Outcome& outcome = state.tracker().outcome();
+  Effects& effects = state.effects();
+  AppTraits& traits = worker_.traits();
+  const bool is_watched = state.plan().purpose == Purpose::watch;
+  if (is_watched) outcome.stragglers = worker_.settling().watch();
+  let_app_go_quiet(state);
+  if (outcome.failure || is_watched) outcome.footprint = worker_.changes().footprint_since(0);
+
+  // Before a run may conclude that the app's writes do nothing, they get the long wait.
+  if (!effects.any_accepted() || state.tracker().has_stopped() || std::exchange(traits.was_awaited, true) ||
+      effects.any_shown())
+    return;
+  const Stragglers late = worker_.settling().watch();
+  effects.note_after_steps(late.footprint);
+  if (effects.any_shown()) traits.late_writes.learn(late.lateness);
+}
+
 StateView* Player::view_for(const Plan& plan) {
   if (plan.mode != Mode::explored && plan.purpose == Purpose::search && !plan.detailed) return nullptr;
   AppState& app_state = worker_.app_state();
@@ -162,8 +182,6 @@ StateView* Player::view_for(const Plan& plan) {
     for (SqlStore* each : can_see ? app_state.databases() : std::vector<SqlStore*>())
       view_->add_database(each->address().name, each->schema());
   }
-  if (app_state.settings().reset_mode() == ResetMode::truncate)
-    app_state.look();  // past what earlier trails left
   view_->start_trail();
   return &*view_;
 }

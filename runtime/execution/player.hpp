@@ -16,25 +16,24 @@ class Player {
   /// Runs the set-up hooks, and gives what each instance starts its trails with. Throws an input error.
   std::vector<SetUpState> set_up();
 
-  /// Gets ready to play, once the baseline is taken.
-  void begin(std::vector<SetUpState> set_up);
+  /// Gets ready to play, once the baseline is taken. Fills in what the beginning lacks.
+  void begin(Beginning& beginning);
 
   /// For when something other than a trail has left the state dirty. Throws an `Error`.
   void reset();
 
   Outcome play(const Plan& plan, const Allowance& allowance);
 
-  /// Waits to see whether the app still writes after the last trail's reset, and undoes that.
-  void linger();
-
   /// The most that any reset has had to undo since the last call.
   Undone take_undone() { return worker_.app_state().take_undone(); }
 
   AppTraits& traits() { return worker_.traits(); }
+  Instant still_since() { return worker_.settling().still_since(); }
 
  private:
   TrailState open_trail(const Plan& plan);
   Outcome attempt(const Plan& plan, const Allowance& allowance, bool& lost_connection);
+  void await_late_writes(TrailState& state);
   Chooser& chooser_for(const Plan& plan);
   StateView* view_for(const Plan& plan);
   void between_trails(const std::function<void(TrailState&)>& work);

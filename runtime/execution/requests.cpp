@@ -5,6 +5,7 @@
 #include "browser/logins.hpp"
 #include "browser/overlap.hpp"
 #include "execution/draws.hpp"
+#include "support/ids.hpp"
 
 namespace runabout {
 namespace {
@@ -41,31 +42,34 @@ class InstanceBrowser final : public BrowserHost {
     return ask(instance_.journey->authenticators.at(guard.name), {state_, instance_, std::move(subject)});
   }
 
-  void note_request() override { tracker_.note_request(); }
-
-  void note_response(const ReplyPointer& unjudged) override {
-    if (CurrentExecution* step = state_.running_step()) step->note_status(unjudged->exchange.response.status);
-    record(unjudged->exchange);
-    tracker_.note_response(unjudged);
+  void note_request() override {
+    state_.effects().look_at_own_changes();
+    tracker_.note_request();
   }
 
-  void note_no_response(const Exchange& exchange, TransportError::Cause cause) override {
-    record(exchange);
+  void note_response(const ReplyPointer& unjudged) override {
+    CurrentExecution* step = state_.running_step();
+    if (step) step->note_status(unjudged->exchange.response.status);
+    record(unjudged);
+    state_.effects().note_response(*unjudged, step && !state_.in_request_hook());
+    if (tracker_.activity().phase == Phase::set_up && unjudged->is_to_write)
+      note_ids(unjudged->exchange.response);
+  }
+
+  void note_no_response(const ReplyPointer& unanswered, TransportError::Cause cause) override {
+    record(unanswered);
     tracker_.note_no_response(cause);
   }
 
-  void note_final_reply(const ReplyPointer& reply, bool preparatory) override {
+  void note_final_reply(const ReplyPointer& reply) override {
+    worker_.rate_limit().note(*reply, state_.number(), tracker_.outcome().checks);
     if (state_.in_request_hook()) return;
-    if (CurrentExecution* step = state_.running_step()) {
-      if (!reply->rejection.empty()) {
-        step->note_rejected_request(reply->rejection);
-      } else if (!preparatory) {
-        step->note_accepted_request();
-      }
-    }
+    if (CurrentExecution* step = state_.running_step()) step->note_final_reply(*reply);
     const Phase phase = tracker_.activity().phase;
     if (phase != Phase::invariant && phase != Phase::condition) instance_.last_reply = reply;
   }
+
+  bool latest_request_wrote() const override { return state_.effects().latest_request_wrote(); }
 
  private:
   Value ask(const Callback& hook, Context context) {
@@ -73,9 +77,19 @@ class InstanceBrowser final : public BrowserHost {
     return std::move(context.answer);
   }
 
-  void record(const Exchange& exchange) {
-    worker_.settling().note_request(exchange.took);
-    if (CurrentExecution* step = state_.running_step()) step->note_exchange(exchange);
+  void record(const ReplyPointer& reply) {
+    worker_.settling().note_request();
+    tracker_.note_reply(reply);
+    if (CurrentExecution* step = state_.running_step()) step->note_exchange(reply->exchange);
+  }
+
+  /// The set-up's changes are not watched, so only its responses tell in which order it made its rows.
+  void note_ids(const Response& response) {
+    constexpr std::size_t most_per_response = 100;
+    const std::string* location = find_header(response.headers, "Location");
+    const std::vector<std::string> ids = generated_words((location ? *location : "") + " " + response.body);
+    std::ranges::copy_n(ids.begin(), static_cast<std::ptrdiff_t>(std::min(ids.size(), most_per_response)),
+                        std::back_inserter(instance_.data.generated_ids));
   }
 
   TrailState& state_;
@@ -119,6 +133,11 @@ std::vector<ReplyPointer> run_race(Context& context, const Race& race) {
 void log_in(Context& context, std::string_view actor, std::string_view guard) {
   InstanceBrowser own(context);
   log_in(own.browser(), Identity(own.browser(), actor, guard));
+}
+
+void log_out(Context& context, std::string_view actor, std::string_view guard) {
+  const InstanceBrowser own(context);
+  log_out(Identity(own.browser(), actor, guard));
 }
 
 Value cookie_of(Context& context, std::string_view actor, std::string_view guard, std::string_view name) {

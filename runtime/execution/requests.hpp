@@ -23,6 +23,7 @@ struct Race {
 std::vector<ReplyPointer> run_race(Context& context, const Race& race);
 
 void log_in(Context& context, std::string_view actor, std::string_view guard);
+void log_out(Context& context, std::string_view actor, std::string_view guard);
 
 /// Null if the actor has no such cookie.
 Value cookie_of(Context& context, std::string_view actor, std::string_view guard, std::string_view name);

@@ -21,7 +21,11 @@ bool expects_late_writes(TrailState& state) {
 
 void let_app_go_quiet(TrailState& state) {
   call_between_trails(state, Hook::settle);
-  state.worker().settling().wait_until_quiet();
+  WorkerState& worker = state.worker();
+  const ChangeLog::Mark mark = worker.changes().end();
+  if (has_hook(state, Hook::settle) && worker.watches_requests()) worker.changes().look();
+  worker.settling().wait_until_quiet();
+  state.effects().note_after_steps(worker.changes().footprint_since(mark));
 }
 
 void bring_clock_back(TrailState& state) {
@@ -35,11 +39,15 @@ void reset_app(TrailState& state) {
   if (worker.clock().offset() != 0) bring_clock_back(state);
   state.tracker().enter({});
   worker.app_state().reset();
-  for (const Command& command : worker.target().after_reset)
-    run_command(command, std::max<Duration>(worker.target().step_timeout, std::chrono::seconds(30)));
+  try {
+    for (const Command& command : worker.target().after_reset)
+      run_command(command, std::max<Duration>(worker.target().step_timeout, std::chrono::seconds(30)));
+  } catch (const Error& error) {
+    throw Error(error.blame(), error.code(), fmt::format("the reset failed: {}", error.what()));
+  }
   call_between_trails(state, Hook::after_reset);
   // What those wrote on purpose is no late write.
-  if (!worker.target().after_reset.empty() || has_hook(state, Hook::after_reset)) worker.app_state().look();
+  if (!worker.target().after_reset.empty() || has_hook(state, Hook::after_reset)) worker.changes().look();
 }
 
 }  // namespace runabout

@@ -20,6 +20,8 @@ struct Target {
   StateSettings state;
   std::vector<Command> after_reset;
   bool restart_app = false;
+  bool allows_unchanged = false;  ///< The app's writes need not show in the stores.
+  std::vector<Path> logs;
 
   ClockWiring clock;
   std::vector<KnownFailure> known_failures;
@@ -32,6 +34,20 @@ struct Target {
 struct AppTraits {
   bool drops_connections = false;
   LateWrites late_writes;
+  bool was_awaited = false;  ///< Its first accepted writes have shown, or have had the long wait.
+  bool changes_stores = false;
+
+  /// By invariant, in words: the rows that broke it before the first step, and still did after one.
+  std::map<std::string, std::string> already_wrong;
+
+  /// Takes in what another worker has found.
+  void merge(const AppTraits& other) {
+    drops_connections |= other.drops_connections;
+    late_writes.merge(other.late_writes);
+    was_awaited |= other.was_awaited;
+    changes_stores |= other.changes_stores;
+    already_wrong.insert(other.already_wrong.begin(), other.already_wrong.end());
+  }
 };
 
 }  // namespace runabout

@@ -12,6 +12,7 @@ TrailState::TrailState(WorkerState& worker, const Roster& roster, const Plan& pl
       plan_(plan),
       number_(worker.next_trail_number()),
       tracker_(roster, plan, worker.recorder(), worker.target().step_timeout),
+      effects_(worker.changes(), worker.page_views(), worker.watches_requests()),
       instances_(std::move(instances)),
       counts_(roster) {}
 
@@ -44,13 +45,20 @@ std::optional<Teardown> TrailState::take_teardown() {
   return latest;
 }
 
-bool TrailState::note_if_known(const std::string& name, const std::string& step) {
+std::vector<KnownFailure> TrailState::marks_on(const std::string& name, const std::string& step) {
   std::vector<KnownFailure> candidates = worker_.target().known_failures;
   for (const Instance* instance : leading_instances())
     std::ranges::copy(instance->journey->declaration.known_failures, std::back_inserter(candidates));
   std::erase_if(candidates, [&](const KnownFailure& known) { return !known.covers(name, step); });
-  for (const KnownFailure& known : candidates) tracker_.note_known_failure(known);
-  return !candidates.empty();
+  return candidates;
+}
+
+bool TrailState::note_if_known(const TrailFailure& thrown) {
+  if (thrown.app_trouble == AppTrouble::unresponsive) return false;
+  const Failure failure = tracker_.failure_from(thrown);
+  const std::vector<KnownFailure> marks = marks_on(failure.name, failure.step);
+  for (const KnownFailure& known : marks) tracker_.note_hidden(known, failure);
+  return !marks.empty();
 }
 
 void TrailState::run_request_hook(const std::function<void()>& hook) {

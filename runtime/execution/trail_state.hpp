@@ -6,6 +6,7 @@
 #include <span>
 
 #include "execution/current_execution.hpp"
+#include "execution/effects.hpp"
 #include "execution/journey.hpp"
 #include "execution/set_up_state.hpp"
 #include "execution/trail_tracker.hpp"
@@ -34,6 +35,7 @@ class TrailState {
 
   WorkerState& worker() { return worker_; }
   TrailTracker& tracker() { return tracker_; }
+  Effects& effects() { return effects_; }
   const Roster& roster() const { return roster_; }
   const Plan& plan() const { return plan_; }
 
@@ -65,8 +67,11 @@ class TrailState {
   /// The latest first.
   std::optional<Teardown> take_teardown();
 
-  /// If a journey or the settings know this failure, notes that it happened.
-  bool note_if_known(const std::string& name, const std::string& step);
+  /// The marks, of the journeys or the settings, that cover such a failure.
+  std::vector<KnownFailure> marks_on(const std::string& name, const std::string& step);
+
+  /// If any covers this failure of the present step or invariant, notes that it happened.
+  bool note_if_known(const TrailFailure& thrown);
 
   /// Runs a judge or an authenticator. Throws an input error if they keep calling each other.
   void run_request_hook(const std::function<void()>& hook);
@@ -78,6 +83,7 @@ class TrailState {
   const Plan& plan_;
   std::uint64_t number_;
   TrailTracker tracker_;
+  Effects effects_;
   std::vector<Instance> instances_;
   Counts counts_;
   std::optional<CurrentExecution> execution_;

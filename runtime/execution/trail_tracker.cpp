@@ -2,22 +2,10 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
+#include "browser/quoting.hpp"
+#include "trail/problems.hpp"
 
 namespace runabout {
-namespace {
-
-std::string describe(const Reply& reply) {
-  const Request& request = reply.exchange.request;
-  const Response& response = reply.exchange.response;
-  std::string text = reply.judged && !reply.rejection.empty() ? "\nrejected: " + reply.rejection : "";
-  text += fmt::format("\nlast response: {} {} answered {}", request.method, request.url, response.status);
-  if (const std::string* location = response.redirect()) return text + ", redirecting to " + *location;
-  const std::string_view body = trim(response.body);
-  return body.empty() ? text : text + ": " + fold_space(abbreviate(body, 300));
-}
-
-}  // namespace
 
 TrailTracker::TrailTracker(const Roster& roster, const Plan& plan, Recorder& recorder, Duration step_timeout)
     : roster_(roster),
@@ -29,7 +17,7 @@ void TrailTracker::enter(const Activity& next) {
   activity_ = next;
   entered_ = now();
   deadline_ = next.phase == Phase::host ? Instant::max() : entered_ + step_timeout_;
-  latest_reply_.reset();
+  latest_replies_.clear();
   recorder_.enter(activity_, deadline_);
 }
 
@@ -44,28 +32,46 @@ void TrailTracker::run_catching(const std::function<void()>& part) {
   }
 }
 
-void TrailTracker::fail(const TrailFailure& thrown) {
+Failure TrailTracker::failure_from(const TrailFailure& thrown) {
   Failure failure = thrown.failure;
-  if (latest_reply_) failure.message += describe(*latest_reply_);
-  if (activity_.in_trail()) {
-    if (has_stopped()) return;
-    blame(activity_, roster_, outcome_.trail, failure);
-    recorder_.note_failure(failure);
-    outcome_.failure = std::move(failure);
-    outcome_.app_trouble = thrown.app_trouble;
-    return;
-  }
+  failure.message += quote_replies(latest_replies_);
+  if (activity_.in_trail()) blame(activity_, roster_, outcome_.trail, failure);
+  return failure;
+}
+
+void TrailTracker::fail(const TrailFailure& thrown) {
+  if (!activity_.in_trail()) return fail_outside_trail(thrown);
+  if (has_stopped() && activity_.phase != Phase::invariant) return;
+  Failure failure = failure_from(thrown);
+  // An app that no longer answers is the graver news.
+  if (outcome_.failure && thrown.app_trouble != AppTrouble::unresponsive)
+    return outcome_.also_broken.push_back(std::move(failure));
+  if (outcome_.failure) outcome_.also_broken.push_back(*outcome_.failure);
+  recorder_.note_failure(failure);
+  outcome_.failure = std::move(failure);
+  outcome_.app_trouble = thrown.app_trouble;
+}
+
+void TrailTracker::fail_outside_trail(const TrailFailure& thrown) {
   const bool app_will_be_replaced = outcome_.app_trouble == AppTrouble::unresponsive;
   if (outcome_.error || app_will_be_replaced) return;
+  const Failure failure = failure_from(thrown);
+  if (!latest_replies_.empty() && latest_replies_.back()->exchange.response.status == 429) {
+    outcome_.error = rate_limited(fmt::format("{} was answered 429", phase_name(activity_.phase)));
+    return;
+  }
   outcome_.error = {
       thrown.app_trouble == AppTrouble::none ? Blame::input : Blame::environment, "hook_failed",
       fmt::format("{}{} failed: {}", failure.place.prefix(), phase_name(activity_.phase), failure.message)};
 }
 
 void TrailTracker::mark_failure_as_late() {
-  if (!outcome_.failure) return;
-  outcome_.failure->position.reset();
-  outcome_.failure->message.insert(0, "once the app had settled: ");
+  const auto mark = [](Failure& failure) {
+    failure.position.reset();
+    failure.message.insert(0, "once the app had settled: ");
+  };
+  if (outcome_.failure) mark(*outcome_.failure);
+  std::ranges::for_each(outcome_.also_broken, mark);
 }
 
 Execution& TrailTracker::add_execution(const PlannedExecution& planned) {
@@ -80,13 +86,19 @@ void TrailTracker::note_request() {
   recorder_.note_request();
 }
 
-void TrailTracker::note_known_failure(const KnownFailure& known) {
-  std::vector<KnownFailure>& met = outcome_.known_failures;
-  if (std::ranges::find(met, known) == met.end()) met.push_back(known);
+void TrailTracker::note_hidden(const KnownFailure& known, const Failure& failure) {
+  const auto is_same = [&](const HiddenFailure& each) {
+    return each.known == known && in_same_group(each.failure, failure);
+  };
+  if (std::ranges::none_of(outcome_.hidden, is_same)) outcome_.hidden.push_back({known, failure});
+}
+
+void TrailTracker::note_reply(ReplyPointer reply) {
+  if (!reply->joins_previous) latest_replies_.clear();
+  latest_replies_.push_back(std::move(reply));
 }
 
 void TrailTracker::note_no_response(TransportError::Cause cause) {
-  latest_reply_.reset();
   if (cause == TransportError::Cause::stale_connection && !has_stopped()) lost_connection_ = true;
 }
 

@@ -23,8 +23,12 @@ class TrailTracker {
   /// Runs `part`, and keeps whatever goes wrong in the outcome, unless that would hide something earlier.
   void run_catching(const std::function<void()>& part);
 
-  /// Makes it the trail's failure, or an error if it came outside the trail.
+  /// Makes it the trail's failure, or an error if it came outside the trail. Of the failures that follow the
+  /// first, only broken invariants are kept.
   void fail(const TrailFailure& thrown);
+
+  /// As it would be reported.
+  Failure failure_from(const TrailFailure& thrown);
 
   /// The failure, if there is one, showed only after the last step, once the app had settled.
   void mark_failure_as_late();
@@ -36,30 +40,33 @@ class TrailTracker {
 
   void note_request();
   void note_check() { ++outcome_.checks; }
-  void note_known_failure(const KnownFailure& known);
+  void note_hidden(const KnownFailure& known, const Failure& failure);
   void note_changes(std::vector<TableChanges> changes) { outcome_.changes = std::move(changes); }
   void note_ending(Ending ending) { outcome_.ending = ending; }
   void forbid_shrinking() { outcome_.shrinkable = false; }
   void spoil_worker() { outcome_.spoils_worker = true; }
 
   /// A failure of the present activity quotes its latest response.
-  void note_response(ReplyPointer reply) { latest_reply_ = std::move(reply); }
+  void note_reply(ReplyPointer reply);
   void note_no_response(TransportError::Cause cause);
 
   /// Whether the failure may only be that of a kept connection.
   bool lost_connection() const { return lost_connection_; }
 
   const Outcome& outcome() const { return outcome_; }
+  Outcome& outcome() { return outcome_; }
   Outcome take_outcome() { return std::move(outcome_); }
 
  private:
+  void fail_outside_trail(const TrailFailure& thrown);
+
   const Roster& roster_;
   Recorder& recorder_;
   Duration step_timeout_;
   Activity activity_;
   Instant entered_;
   Instant deadline_;
-  ReplyPointer latest_reply_;
+  std::vector<ReplyPointer> latest_replies_;  // several if they were sent together
   bool lost_connection_ = false;
   Outcome outcome_;
 };

@@ -1,6 +1,7 @@
 #include "execution/walk.hpp"
 
 #include "execution/hooks.hpp"
+#include "execution/log_file.hpp"
 #include "execution/reset.hpp"
 #include "support/interrupt.hpp"
 #include "trail/limits.hpp"
@@ -45,6 +46,7 @@ class Walk {
   void take_steps() {
     const std::vector<Execution>& executions = outcome_.trail.executions;
     invariants_.check_at_start(state_);
+    if (tracker_.has_stopped()) return;
     const Position position{state_.roster(), state_.counts(), executions, [&](Move move) {
                               Context context{state_, enter(Phase::condition, move)};
                               return code_of(move).when(context);
@@ -71,37 +73,61 @@ class Walk {
         !invariants_.any_can_be_asked_again() || !expects_late_writes(state_))
       return;
     let_app_go_quiet(state_);
-    tracker_.run_catching([&] { invariants_.check_again(state_, outcome_.trail.executions.back().move); });
+    invariants_.check_again(state_, outcome_.trail.executions.back().move);
     tracker_.mark_failure_as_late();
   }
 
   void execute(const PlannedExecution& planned) {
     Execution& execution = state_.begin_execution(planned, chooser_);
+    const ChangeLog::Mark start = state_.worker().changes().end();
+    const std::vector<Path>& log_paths = state_.worker().target().logs;
+    const std::vector<LogFile> logs(log_paths.begin(), log_paths.end());
+    state_.effects().begin_step();
+
+    take_step(planned.move);
+    if (!tracker_.has_stopped()) {
+      state_.count_completed(planned.move);
+      invariants_.check_after(state_, planned.move);
+    }
+    if (state_.execution()->has_accepted_writes())
+      state_.effects().note_accepted_writes(outcome_.trail.executions.size() - 1);
+    state_.end_execution();
+    if (outcome_.failure && !logs.empty()) attach(logs);
+    if (view_) observe(execution, start);
+  }
+
+  void take_step(Move move) {
     const std::uint64_t earlier_checks = outcome_.checks;
     try {
-      run_step(planned.move);
+      run_step(move);
     } catch (const TrailFailure& thrown) {
-      const std::string& name = state_.roster().step(planned.move).name;
-      if (thrown.app_trouble == AppTrouble::unresponsive || !state_.note_if_known(name, name))
+      if (!state_.note_if_known(thrown)) {
         tracker_.fail(thrown);
+      } else if (thrown.app_trouble == AppTrouble::server_error) {
+        state_.execution()->note_no_effect("a known server error");
+      }
     }
     state_.execution()->end_step(outcome_.checks > earlier_checks);
+    state_.worker().rate_limit().judge(tracker_.outcome());
     if (const std::optional<std::string> escape = state_.worker().app_state().escape()) {
       tracker_.forbid_shrinking();
       tracker_.fail(TrailFailure("escape", *escape));
     }
-    if (!tracker_.has_stopped()) {
-      state_.count_completed(planned.move);
-      tracker_.run_catching([&] { invariants_.check_after(state_, planned.move); });
-    }
-    state_.end_execution();
-    if (view_) observe(execution);
+  }
+
+  void attach(const std::vector<LogFile>& logs) {
+    tracker_.enter({});
+    // Many apps write their log after they have answered.
+    if (state_.plan().detailed) state_.worker().timer().pause(std::chrono::milliseconds(100));
+    for (const LogFile& log : logs) tracker_.outcome().step_log += log.added();
   }
 
   /// After the invariants, which may have waited for the step's late writes.
-  void observe(Execution& execution) {
+  void observe(Execution& execution, ChangeLog::Mark start) {
     tracker_.enter({});
-    Delta delta = state_.worker().app_state().look();
+    ChangeLog& changes = state_.worker().changes();
+    changes.look();
+    Delta delta = changes.net_since(start);
     execution.impact = view_->absorb(delta);
     execution.state = view_->hash();
     if (!state_.plan().detailed) return;

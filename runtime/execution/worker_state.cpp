@@ -10,7 +10,7 @@ WorkerState::WorkerState(const Target& target, Recorder& recorder, Timer& timer,
       app_state_(target.state),
       clock_(target.clock),
       http_({target.ca_file}),
-      settling_(app_state_, traits_.late_writes, timer, target.app_is_ours),
+      settling_(changes_, traits_.late_writes, timer),
       has_reset_(journeys_have_reset_hooks || target.state.restores() || target.restart_app ||
                  !target.after_reset.empty()) {
   if (!target.base_url.empty()) base_url_.emplace(target.base_url);
@@ -34,6 +34,13 @@ const BaseUrl& WorkerState::base_url() const {
         "  --reset none           the app keeps no state that matters");
   }
   return *base_url_;
+}
+
+bool WorkerState::watches_requests() const {
+  if (!target_.state.restores() || target_.allows_unchanged) return false;
+  // Tables that are not truncated grow with the run, and so would each look.
+  if (target_.state.reset_mode() == ResetMode::truncate) return !traits_.changes_stores;
+  return target_.state.reset_mode() == ResetMode::snapshot;
 }
 
 void WorkerState::keep_connections(bool work_can_be_repeated) {

@@ -1,6 +1,8 @@
 // What outlasts a trail in a worker: its ways to the app and the data, and what it has learned of them.
 #pragma once
 
+#include "execution/effects.hpp"
+#include "execution/rate_limit.hpp"
 #include "execution/recorder.hpp"
 #include "execution/target.hpp"
 #include "http/client.hpp"
@@ -20,7 +22,13 @@ class WorkerState {
   AppTraits& traits() { return traits_; }
   Timer& timer() { return timer_; }
   AppState& app_state() { return app_state_; }
+  ChangeLog& changes() { return changes_; }
   Settling& settling() { return settling_; }
+  PageViews& page_views() { return page_views_; }
+  RateLimit& rate_limit() { return rate_limit_; }
+
+  /// Whether to look at what each request changes.
+  bool watches_requests() const;
 
   /// Throws an input error if there is no app, or nothing to undo what a request does to it.
   const BaseUrl& base_url() const;
@@ -35,11 +43,14 @@ class WorkerState {
   Recorder& recorder_;
   Timer& timer_;
   AppState app_state_;
+  ChangeLog changes_{app_state_};
   Clock clock_;
   HttpClient http_;
   std::optional<BaseUrl> base_url_;
   AppTraits traits_;
   Settling settling_;
+  PageViews page_views_;
+  RateLimit rate_limit_;
   bool has_reset_;  // whether anything undoes a trail
   std::uint64_t trails_ = 0;
 };

@@ -141,6 +141,17 @@ Page::Page(std::string html) : html_(std::move(html)) {
   }
 }
 
+std::string Page::visible_text() const {
+  std::string text;
+  for (const Node* node : nodes_from(*elements_.front())) {
+    if (node->type != GUMBO_NODE_TEXT) continue;
+    const Node& parent = *node->parent;
+    if (!is(parent, GUMBO_TAG_SCRIPT) && !is(parent, GUMBO_TAG_STYLE) && !is(parent, GUMBO_TAG_NOSCRIPT))
+      text.append(node->v.text.text) += ' ';
+  }
+  return text;
+}
+
 std::vector<std::string> Page::select(std::string_view selector, const std::string& attribute) const {
   const Selector wanted(selector);
   std::vector<std::string> found;

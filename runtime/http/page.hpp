@@ -45,6 +45,9 @@ class Page {
   /// That attribute of each match that has it; with no attribute, its text with white space folded.
   std::vector<std::string> select(std::string_view selector, const std::string& attribute) const;
 
+  /// Its title and what it shows, with a space between elements.
+  std::string visible_text() const;
+
   /// The forms that the selector matches, or that hold something that it matches. If that is a button, it is
   /// pressed.
   std::vector<Form> forms(std::string_view selector) const;

@@ -6,7 +6,6 @@
 #include "trail/limits.hpp"
 
 namespace runabout {
-namespace {
 
 using namespace std::chrono_literals;
 
@@ -18,21 +17,22 @@ std::string summarise(std::vector<std::string> rows) {
   return join(rows, "\n");
 }
 
-}  // namespace
-
 InvariantMonitor::InvariantMonitor(const InvariantDefinition& invariant)
     : eventually_(invariant.eventually),
       can_be_asked_again_(invariant.kind != InvariantKind::callback || invariant.eventually > 0ms) {}
 
-void InvariantMonitor::start_trail() {
+void InvariantMonitor::start_trail(const std::vector<Violation>& tolerated) {
   states_.clear();
   tolerated_.clear();
+  for (const Violation& violation : tolerated) tolerated_.insert(violation.key);
 }
 
 void InvariantMonitor::check(CheckHost& host, Timer& timer) {
   CheckResult result = look_patiently(host, timer);
-  if (const std::vector<std::string> rows = new_violations(result); !rows.empty() && !host.note_if_known())
-    throw result.failed_check.value_or(TrailFailure("", summarise(rows)));
+  if (const std::vector<std::string> rows = new_violations(result); !rows.empty()) {
+    const TrailFailure violation = result.failed_check.value_or(TrailFailure("", summarise(rows)));
+    if (!host.note_if_known(violation)) throw TrailFailure(violation);
+  }
   states_ = std::move(result.states);
   tolerated_.clear();
   for (Violation& violation : result.violations) tolerated_.insert(std::move(violation.key));
@@ -47,6 +47,7 @@ CheckResult InvariantMonitor::look_patiently(CheckHost& host, Timer& timer) cons
     timer.pause(std::min<Duration>({patience, std::max<Duration>(1ms, (timer.time() - start) / 2), 50ms}));
     result = host.look(states_);
   } while (!new_violations(result).empty() && timer.time() - start < patience);
+  host.note_waited(new_violations(result).empty());
   return result;
 }
 

@@ -16,11 +16,14 @@ class CheckHost {
 
   virtual CheckResult look(const States& before) = 0;
 
-  /// Lets the app finish its work, and gives how long a violation may then take to pass by itself.
+  /// Lets the app finish its work, and gives how much longer a violation may then take to pass by itself.
   virtual Duration settle() = 0;
 
-  /// Whether the violation is a known failure, which does not fail the trail.
-  virtual bool note_if_known() = 0;
+  /// What came of that.
+  virtual void note_waited(bool has_passed) = 0;
+
+  /// Whether it is a known failure, which does not fail the trail.
+  virtual bool note_if_known(const TrailFailure& violation) = 0;
 };
 
 class InvariantMonitor {
@@ -30,7 +33,10 @@ class InvariantMonitor {
   /// A callback may keep state, so that a second call could pass for that reason alone.
   bool can_be_asked_again() const { return can_be_asked_again_; }
 
-  void start_trail();
+  /// Those rows were wrong before it.
+  void start_trail(const std::vector<Violation>& tolerated = {});
+
+  bool tolerates(const Violation& violation) const { return tolerated_.contains(violation.key); }
 
   /// Throws `TrailFailure` for a violation that is new, does not pass and is not known.
   void check(CheckHost& host, Timer& timer);
@@ -42,8 +48,11 @@ class InvariantMonitor {
   Duration eventually_;
   bool can_be_asked_again_;
   States states_;
-  std::multiset<std::string> tolerated_;  // rows that a known failure has left violating
+  std::multiset<std::string> tolerated_;  // rows that were wrong at the start, or after a known failure
 };
+
+/// The first few, a line each.
+std::string summarise(std::vector<std::string> rows);
 
 /// A callback has no rows, so its check and the message, without the values under it, stand for one.
 CheckResult result_of_failed_callback(const TrailFailure& failed);

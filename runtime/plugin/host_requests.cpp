@@ -66,6 +66,9 @@ void offer_requests(runabout_host& host) {
   offer<Scope::changing>(host.log_in, "log_in", [](Frame& frame, runabout_str actor, runabout_str guard) {
     log_in(frame.context(), view(actor), view(guard));
   });
+  offer<Scope::changing>(host.log_out, "log_out", [](Frame& frame, runabout_str actor, runabout_str guard) {
+    log_out(frame.context(), view(actor), view(guard));
+  });
   offer<Scope::playing>(
       host.cookie, "cookie",
       [](Frame& frame, runabout_str actor, runabout_str guard, runabout_str name, runabout_value* value) {

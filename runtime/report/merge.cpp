@@ -19,15 +19,6 @@ void append_new(std::vector<std::string>& to, const std::vector<std::string>& mo
                        [&](const auto& text) { return present.insert(text).second; });
 }
 
-void add(StepCoverage& sum, const StepCoverage& more) {
-  sum.executions += more.executions;
-  sum.trails += more.trails;
-  sum.effective += more.effective;
-  for (const auto& [reason, count] : more.no_effect) sum.no_effect[reason] += count;
-  for (const auto& [status, count] : more.statuses) sum.statuses[status] += count;
-  sum.required_share = std::max(sum.required_share, more.required_share);
-}
-
 /// `index[i]` is where the step `i` of `more` stands in `sum`, whose steps are already complete.
 void unite_pairs(CoverageSummary& sum, const CoverageSummary& more, const std::vector<std::size_t>& index) {
   sum.pairs.resize(sum.steps.size());
@@ -82,6 +73,10 @@ void fold(std::vector<ReportedFailure>& failures, ReportedFailure more) {
 void add(RunResult& sum, RunResult more) {
   if (!sum.error) sum.error = std::move(more.error);
   sum.interrupted = sum.interrupted || more.interrupted;
+  if (sum.trails_planned || more.trails_planned)
+    sum.trails_planned =
+        sum.trails_planned.value_or(sum.trail_count) + more.trails_planned.value_or(more.trail_count);
+  sum.writes.add(more.writes);
   sum.trail_count += more.trail_count;
   sum.executions += more.executions;
   sum.checks += more.checks;
@@ -93,10 +88,11 @@ void add(RunResult& sum, RunResult more) {
   }
   add(sum.coverage, more.coverage);
   for (ReportedFailure& failure : more.failures) fold(sum.failures, std::move(failure));
-  for (const auto& [known, occurrences] : more.known_failures) {
+  for (const auto& [known, occurrences, kinds] : more.known_failures) {
     auto same = std::ranges::find(sum.known_failures, known, &KnownFailureCount::known);
     if (same == sum.known_failures.end()) same = sum.known_failures.insert(same, {known});
     same->occurrences += occurrences;
+    for (const HiddenKind& kind : kinds) same->add(kind);
   }
   append_new(sum.unmet_effects, more.unmet_effects);
   append_new(sum.notes, more.notes);
@@ -167,7 +163,7 @@ Result merge(std::vector<Result> results) {
   if (whole.error || whole.signal != 0) return whole;
 
   for (RunResult& run : whole.runs) {
-    if (shards.came_in_shards(run)) judge_whole_run(run, RunExtent::all_shards);
+    if (shards.came_in_shards(run)) judge_whole_run(run, RunExtent::search);
   }
   return whole;
 }

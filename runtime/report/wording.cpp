@@ -32,6 +32,11 @@ void add_idle_steps(std::vector<std::string>& sentences, const RunResult& run) {
   if (!ineffective.empty()) sentences.push_back("Never took effect: " + quoted_list(ineffective));
 }
 
+std::string hidden(const HiddenKind& kind) {
+  return fmt::format("It hid, {}{}: {}", counted(kind.occurrences, "time"),
+                     kind.step.empty() ? "" : named(" at step", kind.step, ""), kind.message);
+}
+
 std::string shrinking(const ReportedFailure& reported) {
   const std::size_t length = reported.trail.executions.size();
   const std::string replays = counted(reported.replays, "replay");
@@ -55,8 +60,11 @@ std::string_view verdict(const RunResult& run) {
 }
 
 std::string totals(const RunResult& run) {
-  return fmt::format("{}, {}, {} in {}", counted(run.trail_count, "trail"),
-                     counted(run.executions, "execution"), counted(run.checks, "check"), display(run.took));
+  const std::string trails =
+      run.trails_planned ? fmt::format("{} of {}", run.trail_count, counted(*run.trails_planned, "trail"))
+                         : counted(run.trail_count, "trail");
+  return fmt::format("{}, {}, {} in {}", trails, counted(run.executions, "execution"),
+                     counted(run.checks, "check"), display(run.took));
 }
 
 std::vector<std::string> remarks(const RunResult& run) {
@@ -64,11 +72,12 @@ std::vector<std::string> remarks(const RunResult& run) {
   const bool ran_to_the_end = !run.error && !run.interrupted && run.failures.empty() && run.trail_count > 0;
   std::vector<std::string> sentences;
   if (ran_to_the_end) add_idle_steps(sentences, run);
-  for (const auto& [known, occurrences] : run.known_failures) {
+  for (const auto& [known, occurrences, kinds] : run.known_failures) {
     const std::string subject = fmt::format(R"(Known failure "{}"{})", known.name,
                                             known.step.empty() ? "" : named(" at step", known.step, ""));
     if (occurrences > 0) {
       sentences.push_back(fmt::format("{} happened {}.", subject, counted(occurrences, "time")));
+      for (const HiddenKind& kind : kinds) sentences.push_back(hidden(kind));
     } else if (ran_to_the_end) {
       sentences.push_back(subject + " has stopped happening. If it is fixed, remove its mark.");
     }
@@ -104,6 +113,8 @@ std::vector<std::string> history(const ReportedFailure& reported) {
   std::string found = "Found in the " + trail_title(reported.trail);
   if (reported.occurrences > 1) found += fmt::format(", and in {} more", reported.occurrences - 1);
   std::vector<std::string> sentences{found + ". " + shrinking(reported)};
+  if (!reported.also_broken.empty())
+    sentences.push_back("Also broken: " + quoted_list(reported.also_broken) + ".");
   if (reported.shrink_budget_spent) {
     sentences.emplace_back("The shrink budget ran out. Raise --shrink-budget to look for a simpler trail.");
   }

@@ -10,7 +10,13 @@ using namespace std::chrono_literals;
 
 constexpr int sample_size = 10;
 constexpr Duration longest_sample = 20s;
+constexpr std::size_t confirmations = 8;
 constexpr Duration longest_confirming = 3s;
+
+constexpr std::string_view leak =
+    "State leaks between trails, through something that the reset does not cover (a cache, sessions, files, "
+    "a "
+    "static in the plugin); add --restart-app, --after-reset or --dir.";
 
 /// Ends a shrink that has nothing to show for its first replays, if the failure does not return either.
 struct Unconfirmed {};
@@ -29,6 +35,28 @@ int tries_for(const Reproduction& seen) {
   return std::clamp(static_cast<int>(std::ceil(std::log(0.05) / std::log(miss))), 2, 15);
 }
 
+bool has_steps_of(const Plan& whole, const Plan& part) {
+  auto next = part.executions.begin();
+  for (const PlannedExecution& each : whole.executions) {
+    if (next != part.executions.end() && next->move == each.move) ++next;
+  }
+  return next == part.executions.end();
+}
+
+/// Whether, in what the query reads, the failing trail differs from its clean replay by late writes alone.
+bool differs_by_late_writes(Footprint failing, Footprint clean, const Footprint& late,
+                            const SqlWords& query) {
+  Footprint either = failing;
+  add(either, clean);
+  bool has_surplus = false;
+  for (const auto& [site, count] : either) {
+    if (!site.is_read_by(query) || failing[site] == clean[site]) continue;
+    if (failing[site] < clean[site] || !late.contains(site)) return false;
+    has_surplus = true;
+  }
+  return has_surplus;
+}
+
 }  // namespace
 
 Investigation::Investigation(const Settings& settings, const Roster& roster, LanePool& pool,
@@ -38,23 +66,40 @@ Investigation::Investigation(const Settings& settings, const Roster& roster, Lan
       pool_(pool),
       progress_(progress),
       found_(std::move(found)),
-      original_(found_.outcome.trail.as_played(Purpose::confirm)),
+      original_(found_.outcome.trail.as_played(Purpose::probe)),
       shrunk_(unshrunk(found_.outcome)) {}
 
-bool Investigation::run() {
+bool Investigation::run(std::span<const Plan> passed) {
   if (!found_.outcome.shrinkable || found_.outcome.error) return true;
   // A replay was asked for: it has been played, in detail if it failed where it did before.
   const bool is_replay = settings_.search.kind == SearchKind::trail && !settings_.shrink;
   if (is_replay && original_.executions.size() == settings_.search.trail->artifact.steps.size()) return true;
 
   progress_ = {.stage = Progress::Stage::shrinking, .length = original_.executions.size()};
-  if (shrinks_and_stands()) return true;
-  if (app_writes_late()) {
-    if (!returns(original_, false) && sample(original_, 2, false).reproduced == 0) return false;
-    if (shrinks_and_stands()) return true;
+  // What the replays teach about late writes puts those before it in doubt.
+  const LateWrites& late = pool_.traits().late_writes;
+  const auto known = [&] { return std::pair(late.delay, late.lags.contains(target().name)); };
+  const auto known_before = known();
+  bool stands = shrinks_and_stands();
+  if (known() != known_before) stands = shrinks_and_stands();
+
+  if (stands) {
+    look_for_leak(passed);
+  } else if (came_from_an_earlier_trail()) {
+    return false;
+  } else {
+    explain_unreliable();
   }
-  explain_unreliable();
   return true;
+}
+
+std::optional<FoundFailure> Investigation::next_of_its_group() {
+  while (!found_.others.empty()) {
+    Outcome outcome = pool_.play(found_.others.back());
+    found_.others.pop_back();
+    if (outcome.failure) return FoundFailure{std::move(outcome), {}, found_.requests_to_find};
+  }
+  return std::nullopt;
 }
 
 bool Investigation::shrinks_and_stands() {
@@ -63,22 +108,20 @@ bool Investigation::shrinks_and_stands() {
   } catch (const Unconfirmed&) {
     return false;
   }
-  if (!replay_in_detail(true)) return false;
-
-  const std::size_t wanted = confirmations_wanted();
-  std::size_t more = wanted - std::min(wanted, shrunk_.reproductions + 1);
-  if (shrunk_.contradicted) more = std::max<std::size_t>(more, 5);
-  Plan plan = shrunk_.plan;
-  plan.purpose = Purpose::probe;  // the detailed replay has shown that it does not pass by itself
-  for (const Instant start = now(); more > 0 && now() - start < longest_confirming; --more) {
-    if (!pool_.play(plan).fails_like(*found_.outcome.failure)) return false;
-  }
-  return true;
+  // Only the trail as it was found has had the long wait.
+  const bool is_as_found = shrunk_.plan.executions == original_.executions;
+  return is_confirmed() && replay_in_detail(true, is_as_found ? Purpose::probe : Purpose::confirm);
 }
 
-std::size_t Investigation::confirmations_wanted() const {
-  if (found_.outcome.failure->kind == FailureKind::timeout) return 1;  // each costs a whole timeout
-  return settings_.search.kind == SearchKind::explore ? 3 : 8;  // guided search is there to save requests
+/// Shrink candidates that failed count, and so does the detailed replay to come.
+bool Investigation::is_confirmed() {
+  if (target().kind == FailureKind::timeout) return true;  // each replay would cost a whole timeout
+  std::size_t more = confirmations - std::min(confirmations, shrunk_.reproductions + 1);
+  if (shrunk_.contradicted) more = std::max<std::size_t>(more, 5);
+  for (const Instant start = now(); more > 0 && now() - start < longest_confirming; --more) {
+    if (!returns(shrunk_.plan, false)) return false;
+  }
+  return true;
 }
 
 void Investigation::shrink_with(const ProbePolicy& policy) {
@@ -87,12 +130,12 @@ void Investigation::shrink_with(const ProbePolicy& policy) {
   shrunk_.replays = earlier_replays;
   if (!settings_.shrink) return;
 
-  bool is_confirmed = policy.patient;
+  bool has_returned = policy.patient;
   const Replay replay = [&](std::span<const Plan> plans) {
-    if (!is_confirmed && shrunk_.reproductions == 0 &&
+    if (!has_returned && shrunk_.reproductions == 0 &&
         shrunk_.replays >= earlier_replays + replays_before_doubt) {
-      is_confirmed = returns(original_, false);
-      if (!is_confirmed) throw Unconfirmed();
+      has_returned = returns(original_, false);
+      if (!has_returned) throw Unconfirmed();
     }
     progress_.done = shrunk_.replays;
     progress_.share_done =
@@ -104,20 +147,21 @@ void Investigation::shrink_with(const ProbePolicy& policy) {
          {settings_.shrink_budget, policy.patient ? 1 : pool_.size(), settings_.search.keep_going});
 }
 
-Outcome Investigation::probe(Plan plan, const ProbePolicy& policy) {
-  plan.purpose = Purpose::confirm;
+Outcome Investigation::probe(const Plan& plan, const ProbePolicy& policy) {
   for (int tries = 1;; ++tries) {
     if (policy.fresh_app) pool_.lane(0).freshen();
     Outcome outcome = pool_.play(plan);
-    if (outcome.fails_like(*found_.outcome.failure) || outcome.error || tries >= policy.tries) return outcome;
+    outcome.lead_with(target());
+    if (outcome.fails_like(target()) || outcome.error || tries >= policy.tries) return outcome;
   }
 }
 
-bool Investigation::replay_in_detail(bool on_fresh_app) {
+bool Investigation::replay_in_detail(bool on_fresh_app, Purpose purpose) {
   Plan plan = shrunk_.plan;
+  plan.purpose = purpose;
   plan.detailed = true;
   Outcome outcome = probe(plan, {.fresh_app = on_fresh_app});
-  if (!outcome.fails_like(*found_.outcome.failure)) return false;
+  if (!outcome.fails_like(target())) return false;
   if (outcome.trail.executions.size() < shrunk_.plan.executions.size())
     shrunk_.plan.executions.resize(outcome.trail.executions.size());
   shrunk_.outcome = std::move(outcome);
@@ -125,7 +169,7 @@ bool Investigation::replay_in_detail(bool on_fresh_app) {
 }
 
 bool Investigation::returns(const Plan& plan, bool on_fresh_app) {
-  return probe(plan, {.fresh_app = on_fresh_app}).fails_like(*found_.outcome.failure);
+  return probe(plan, {.fresh_app = on_fresh_app}).fails_like(target());
 }
 
 Reproduction Investigation::sample(const Plan& plan, int attempts, bool on_fresh_app) {
@@ -137,15 +181,35 @@ Reproduction Investigation::sample(const Plan& plan, int attempts, bool on_fresh
   return seen;
 }
 
-/// Either this trail's writes or the previous one's may be what lands late.
-bool Investigation::app_writes_late() {
-  if (settings_.target.state.stores.empty() || settings_.target.base_url.empty()) return false;
-  const auto leaves_a_write = [&](Plan plan) {
-    plan.purpose = Purpose::probe;  // so that the write does not land while a violation is waited out
-    pool_.play(plan);
-    return pool_.writes_late();
+/// Only an invariant in SQL says what it reads, and so can be cleared by the changes.
+bool Investigation::came_from_an_earlier_trail() {
+  if (target().query.empty() || !found_.previous || !settings_.target.state.restores()) return false;
+  const auto watch = [&](Plan plan) {
+    plan.purpose = Purpose::watch;
+    return pool_.play(plan);
   };
-  return (found_.previous && leaves_a_write(*found_.previous)) || leaves_a_write(original_);
+  Stragglers late = watch(*found_.previous).stragglers;
+  const Outcome clean = watch(original_);
+  add(late.footprint, clean.stragglers.footprint);  // an earlier trail may have had the same steps
+  if (clean.failure || !differs_by_late_writes(found_.outcome.footprint, clean.footprint, late.footprint,
+                                               SqlWords(target().query)))
+    return false;
+
+  LateWrites& learned = pool_.traits().late_writes;
+  learned.learn(std::max(late.lateness, clean.stragglers.lateness));
+  std::erase_if(learned.lasting, [&](const Suspect& each) { return each.invariant == target().name; });
+  return true;
+}
+
+void Investigation::look_for_leak(std::span<const Plan> passed) {
+  const auto similar =
+      std::ranges::find_if(passed, [&](const Plan& each) { return has_steps_of(each, shrunk_.plan); });
+  if (similar == passed.end() || target().kind == FailureKind::timeout || !returns(*similar, false)) return;
+  const Reproduction seen = sample(*similar, 3, false);
+  const std::string_view why =
+      seen.reproduced == seen.attempts ? leak : flakiness(false, !settings_.target.base_url.empty());
+  const auto times = static_cast<int>(shrunk_.reproductions + 1);
+  reproduction_ = {times, times, fmt::format("A trail that passed earlier now fails too. {}", why)};
 }
 
 bool Investigation::needs_previous_trail() {
@@ -162,15 +226,12 @@ void Investigation::explain_unreliable() {
   const bool returned_while_shrinking = shrunk_.reproductions > 0;
   // Within one process, state that leaks would pass for flakiness, so a new process each time settles it.
   Reproduction seen = sample(original_, sample_size, can_freshen);
-  const std::string leak =
-      "State leaks between trails, through something that the reset does not cover (a cache, sessions, "
-      "files, a static in the plugin); add --restart-app, --after-reset or --dir.";
   if (seen.reproduced == 0) {
     shrunk_ = {.plan = unshrunk(found_.outcome).plan, .outcome = found_.outcome, .replays = shrunk_.replays};
     const bool leaks = can_freshen && (returned_while_shrinking || needs_previous_trail() ||
                                        sample(original_, sample_size, false).reproduced > 0);
     seen.diagnosis =
-        leaks ? "It does not happen on a fresh process. " + leak
+        leaks ? "It does not happen on a fresh process. " + std::string(leak)
               : "It did not come back: it is rare, or it depends on state that an earlier trail left behind.";
     reproduction_ = seen;
     return;
@@ -178,7 +239,8 @@ void Investigation::explain_unreliable() {
 
   const bool always_on_fresh_app = can_freshen && seen.reproduced == seen.attempts;
   shrink_with({tries_for(seen), true, always_on_fresh_app});
-  for (int tries = 0; tries < 2 * sample_size && !replay_in_detail(always_on_fresh_app);) ++tries;
+  for (int tries = 0; tries < 2 * sample_size && !replay_in_detail(always_on_fresh_app, Purpose::probe);)
+    ++tries;
   Reproduction last = sample(shrunk_.plan, sample_size, can_freshen);
   if (last.reproduced == last.attempts) {
     if (seen.reproduced == seen.attempts) return;

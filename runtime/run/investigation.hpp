@@ -11,8 +11,12 @@ class Investigation {
   Investigation(const Settings& settings, const Roster& roster, LanePool& pool, Progress& progress,
                 FoundFailure found);
 
-  /// False if the failure was only a late write. If it throws, the rest still tells what is known.
-  bool run();
+  /// False if an earlier trail's late write caused it. If it throws, the rest still tells what is known.
+  /// `passed` are trails that passed earlier in the run.
+  bool run(std::span<const Plan> passed);
+
+  /// For one that was set aside: another trail of its group that still fails, if any.
+  std::optional<FoundFailure> next_of_its_group();
 
   const FoundFailure& found() const { return found_; }
   const Shrunk& shrunk() const { return shrunk_; }
@@ -27,15 +31,18 @@ class Investigation {
   };
 
   bool shrinks_and_stands();
-  std::size_t confirmations_wanted() const;
+  bool is_confirmed();
   void shrink_with(const ProbePolicy& policy);
-  Outcome probe(Plan plan, const ProbePolicy& policy);
-  bool replay_in_detail(bool on_fresh_app);
+  Outcome probe(const Plan& plan, const ProbePolicy& policy);
+  bool replay_in_detail(bool on_fresh_app, Purpose purpose);
   bool returns(const Plan& plan, bool on_fresh_app);
   Reproduction sample(const Plan& plan, int attempts, bool on_fresh_app);
-  bool app_writes_late();
+  bool came_from_an_earlier_trail();
+  void look_for_leak(std::span<const Plan> passed);
   bool needs_previous_trail();
   void explain_unreliable();
+
+  const Failure& target() const { return *found_.outcome.failure; }
 
   const Settings& settings_;
   const Roster& roster_;

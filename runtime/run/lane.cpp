@@ -25,9 +25,9 @@ void Lane::launch() {
 void Lane::prepare() {
   app_.wait_until_ready();
   start_worker();
-  if (has_set_up()) set_up_ = ask({.kind = Order::Kind::set_up}).set_up;
+  beginning_ = has_set_up() ? ask({.kind = Order::Kind::set_up}).beginning : Beginning();
   workspace_.save_baseline();
-  ask({.kind = Order::Kind::begin, .set_up = set_up_});
+  beginning_ = ask({.kind = Order::Kind::begin, .beginning = beginning_}).beginning;
 }
 
 void Lane::start_worker() {
@@ -74,8 +74,7 @@ void Lane::absorb(const Answer& answer) {
   if (std::ssize(secrets) > 4 * kept) secrets.erase(secrets.begin() + kept, secrets.end() - kept);
   if (answer.error) answer.error->raise();
 
-  run_.traits.drops_connections |= answer.traits.drops_connections;
-  run_.traits.late_writes.merge(answer.traits.late_writes);
+  run_.traits.merge(answer.traits);
   needs_new_copies_ |= answer.undone == Undone::nothing;
   if (answer.undone == Undone::contents || !(app_.is_ours() || needs_new_copies_)) return;
   needs_restart_ = true;
@@ -118,11 +117,12 @@ void Lane::make_ready(bool to_play) {
   if (needs_restart_) restart();
   if (has_worker()) return;
   start_worker();
-  ask({.kind = Order::Kind::begin, .set_up = set_up_, .reset_first = true});
+  ask({.kind = Order::Kind::begin, .beginning = beginning_, .reset_first = true});
   if (needs_restart_) restart();
 }
 
 void Lane::send(Order order) {
+  still_since_ = Instant::max();
   make_ready(order.plan.has_value());
   order.traits = run_.traits;
   worker_->send(order);
@@ -134,6 +134,7 @@ std::optional<Answer> Lane::poll() {
   if (!answer) return std::nullopt;
   Order order = *std::exchange(order_, std::nullopt);
   absorb(*answer);
+  still_since_ = answer->still_since;
   if (!answer->outcome) return answer;
   Outcome& outcome = *answer->outcome;
   if (outcome.spoils_worker) stop_worker();

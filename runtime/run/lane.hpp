@@ -36,6 +36,9 @@ class Lane {
 
   std::uint64_t requests() const { return past_requests_ + (worker_ ? worker_->requests() : 0); }
 
+  /// When its app was last asked anything, or seen to write, as far as it knows.
+  Instant still_since() const { return std::min(still_since_, now()); }
+
   /// Stops the worker and the app.
   void stop();
 
@@ -56,8 +59,9 @@ class Lane {
   Workspace workspace_;
   LaneApp app_;
   std::optional<Worker> worker_;
-  std::vector<SetUpState> set_up_;
+  Beginning beginning_;
   std::optional<Order> order_;
+  Instant still_since_ = Instant::max();
   std::uint64_t past_requests_ = 0;
   bool needs_restart_ = false;
   bool needs_new_copies_ = false;

@@ -22,6 +22,7 @@ LaneApp::LaneApp(const Settings& settings, const StateSettings& state) : target_
   std::optional<Command> command = settings.app.command;
   target_.base_url = replace_all(target_.base_url, "{port}", command ? std::to_string(free_port()) : "");
   for (Command& each : target_.after_reset) each = filled_in(each, target_);
+  for (Path& log : target_.logs) log = filled_in(log, target_);
   if (command) command = filled_in(*command, target_);
   if (!target_.base_url.empty())
     app_.emplace(AppOptions{target_.base_url, command, settings.app.ready_path, ready_timeout(settings.app),

@@ -45,7 +45,9 @@ void LanePool::wait_for_last_writes() {
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the set-up failed, so we can wait but not look
   }
   try {
-    if (Settling(state, run_.traits.late_writes, timer, false).wait_for_last_writes()) return;
+    ChangeLog changes(state);
+    if (Settling(changes, run_.traits.late_writes, timer).wait_for_last_writes(lanes_.front().still_since()))
+      return;
     log_warning(
         "the app is still writing, and what it writes from now on will stay; start it with --app, or turn "
         "that off");
@@ -85,13 +87,6 @@ std::vector<Outcome> LanePool::play(std::span<const Plan> plans) {
     if (outcome.error && outcome.error->blame == Blame::environment) outcome.error->raise();
   }
   return outcomes;
-}
-
-bool LanePool::writes_late() {
-  const std::uint64_t before = traits().late_writes.count;
-  lanes_.front().send({.kind = Order::Kind::linger});
-  next_answer();
-  return traits().late_writes.count > before;
 }
 
 }  // namespace runabout

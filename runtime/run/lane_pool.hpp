@@ -21,7 +21,7 @@ class LanePool {
 
   std::size_t size() const { return lanes_.size(); }
   Lane& lane(std::size_t number) { return lanes_[number]; }
-  const AppTraits& traits() const { return run_.traits; }
+  AppTraits& traits() { return run_.traits; }
   std::uint64_t requests() const;
 
   /// The next answer of any busy lane, with the lane's number.
@@ -30,9 +30,6 @@ class LanePool {
   /// One on each lane; no lane may be busy. Throws an environment error that any of them met.
   std::vector<Outcome> play(std::span<const Plan> plans);
   Outcome play(const Plan& plan) { return std::move(play({&plan, 1}).front()); }
-
-  /// Waits a few seconds to see whether the app writes after the first lane's last reset, and undoes that.
-  bool writes_late();
 
  private:
   void wait_for_last_writes();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/app.hpp"
+#include "support/text.hpp"
 
 namespace runabout {
 namespace {
@@ -30,6 +31,13 @@ std::vector<std::string> placeholders_of(const StateSettings& state, const Addre
 Command filled_in(Command command, const Target& target) {
   command.written = std::exchange(command.line, fill_command(command.line, placeholders_for(target)));
   return command;
+}
+
+Path filled_in(const Path& path, const Target& target) {
+  std::string text = path;
+  for (const auto& [name, value] : placeholders_for(target))
+    text = replace_all(text, '{' + name + '}', value);
+  return text;
 }
 
 }  // namespace runabout

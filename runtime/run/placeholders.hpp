@@ -11,4 +11,7 @@ std::vector<std::string> placeholders_of(const StateSettings& state, const Addre
 /// The command with the target's port and stores filled in.
 Command filled_in(Command command, const Target& target);
 
+/// The same for a path, in which nothing needs quotes.
+Path filled_in(const Path& path, const Target& target);
+
 }  // namespace runabout

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "run/investigation.hpp"
 #include "support/hash.hpp"
@@ -58,7 +59,31 @@ std::string replay_command(const std::string& file, const Artifact& artifact, co
   return fmt::format("{} {}{}{}", settings.replay_prefix, trail, plugin, settings.replay_suffix);
 }
 
+std::vector<std::string> also_broken(const Outcome& shrunk, const Outcome& found) {
+  std::set<std::string> names;
+  for (const Outcome* outcome : {&shrunk, &found}) {
+    for (const Failure& each : outcome->also_broken) names.insert(each.name);
+  }
+  names.erase(shrunk.failure->name);
+  return {names.begin(), names.end()};
+}
+
+std::string one_line(std::string_view lines) { return abbreviate(replace_all(lines, "\n", "; "), 400); }
+
 }  // namespace
+
+HiddenKind describe_hidden(const Failure& failure) {
+  const bool is_invariant = failure.kind == FailureKind::invariant;
+  return {failure.step,
+          is_invariant ? "" : failure.check + (failure.endpoint.empty() ? "" : " of " + failure.endpoint),
+          one_line(failure.message), 1};
+}
+
+std::string describe_set_aside(const Failure& failure) {
+  return fmt::format(
+      R"(Set aside: "{}" broke after step "{}" through a late write of an earlier trail, and holds when that is waited for: {})",
+      failure.name, failure.step, one_line(failure.message));
+}
 
 ReportedTrail describe(const Trail& trail, const Roster& roster) {
   ReportedTrail reported{std::string(mode_name(trail.mode)), trail.seed};
@@ -86,6 +111,8 @@ ReportedFailure describe(const Investigation& investigation, const Settings& set
                            .trail = describe(shrunk.outcome.trail, roster),
                            .changes = shrunk.outcome.changes,
                            .app_log = shrunk.outcome.app_log,
+                           .step_log = shrunk.outcome.step_log,
+                           .also_broken = also_broken(shrunk.outcome, found.outcome),
                            .requests_to_find = found.requests_to_find,
                            .original_length = original.executions.size(),
                            .replays = shrunk.replays,
@@ -120,6 +147,11 @@ std::vector<std::string> describe(const AppTraits& traits) {
         "and the run went on with fresh connections.");
   }
   if (std::string note = traits.late_writes.note(); !note.empty()) notes.push_back(std::move(note));
+  for (const auto& [invariant, rows] : traits.already_wrong) {
+    notes.push_back(fmt::format(
+        R"(Rows that already broke "{}" before the first step were not checked; mend the data: {})",
+        invariant, one_line(rows)));
+  }
   return notes;
 }
 

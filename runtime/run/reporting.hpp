@@ -18,4 +18,9 @@ ReportedFailure describe(const Investigation& investigation, const Settings& set
 
 std::vector<std::string> describe(const AppTraits& traits);
 
+HiddenKind describe_hidden(const Failure& failure);
+
+/// A sentence about a violation that an earlier trail caused.
+std::string describe_set_aside(const Failure& failure);
+
 }  // namespace runabout

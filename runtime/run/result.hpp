@@ -1,6 +1,7 @@
 // All that a command found, by name and free of the journeys themselves. Every report is made from this.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include "support/rows.hpp"
 #include "trail/artifact.hpp"
 #include "trail/failure.hpp"
+#include "trail/footprint.hpp"
 #include "trail/journey.hpp"
 
 namespace runabout {
@@ -41,9 +43,11 @@ struct Reproduction {
 
 struct ReportedFailure {
   Failure failure;
-  ReportedTrail trail;                ///< Shrunk, with the mode and seed that found it.
-  std::vector<TableChanges> changes;  ///< By the failing step.
-  std::string app_log;                ///< Its tail, after a 5xx or an app that died or hung.
+  ReportedTrail trail;                   ///< Shrunk, with the mode and seed that found it.
+  std::vector<TableChanges> changes;     ///< By the failing step.
+  std::string app_log;                   ///< Its tail, after a 5xx or an app that died or hung.
+  std::string step_log;                  ///< What the failing step added to the files of --log.
+  std::vector<std::string> also_broken;  ///< Other invariants, in this trail or the one that was found.
 
   std::uint64_t requests_to_find = 0;
   std::uint64_t original_length = 0;
@@ -65,9 +69,25 @@ struct ReportedError {
   std::optional<ReportedTrail> trail;  ///< The unfinished one.
 };
 
+/// One of the ways in which a known failure showed.
+struct HiddenKind {
+  std::string step;
+  std::string check;    ///< With the endpoint, if any.
+  std::string message;  ///< In one line, as first met.
+  std::uint64_t occurrences = 0;
+};
+
 struct KnownFailureCount {
   KnownFailure known;
   std::uint64_t occurrences = 0;  ///< None means that it has stopped happening.
+  std::vector<HiddenKind> kinds;
+
+  void add(const HiddenKind& more) {
+    auto same = std::ranges::find_if(
+        kinds, [&](const HiddenKind& each) { return each.step == more.step && each.check == more.check; });
+    if (same == kinds.end()) return kinds.push_back(more);
+    same->occurrences += more.occurrences;
+  }
 };
 
 /// One journey, or one interleaving of several.
@@ -76,9 +96,11 @@ struct RunResult {
   Place place;  ///< Of the first journey.
   std::optional<ReportedError> error;
   std::uint64_t trail_count = 0;
+  std::optional<std::uint64_t> trails_planned;  ///< If the run was cut short, and would have had an end.
   std::uint64_t executions = 0;
   std::uint64_t checks = 0;
   std::uint64_t requests = 0;
+  WriteCount writes;
   Duration took{};
   std::optional<std::vector<ReportedTrail>> trails;  ///< With --verbose.
   CoverageSummary coverage;

@@ -48,23 +48,37 @@ class Run {
     while (can_go_on && !search_.is_over() && result_.failures.empty()) {
       can_go_on = survives(result_, [&] { search_.run(); });
       if (result_.error && result_.error->problem.blame == Blame::environment) can_go_on = false;
-      for (FoundFailure& found : std::exchange(search_.failures(), {})) {
-        Investigation investigation(settings_, roster_, pool_, progress_, std::move(found));
-        bool stands = true;
-        can_go_on = can_go_on && survives(result_, [&] { stands = investigation.run(); });
-        if (stands)
-          survives(result_, [&] { result_.failures.push_back(describe(investigation, settings_, roster_)); });
-      }
+      for (FoundFailure& found : std::exchange(search_.failures(), {}))
+        can_go_on = report(std::move(found), can_go_on);
     }
     survives(result_, [&] { pool_.close(); });
     result_.requests = pool_.requests();
     result_.notes = describe(pool_.traits());
-    add_remarks();
+    std::ranges::copy(set_aside_, std::back_inserter(result_.notes));
     result_.coverage = search_.coverage();
+    if (!result_.error && (result_.failures.empty() || settings_.search.keep_going))
+      result_.trails_planned = search_.planned();
+    add_remarks();
     judge_whole_run(result_, extent());
   }
 
  private:
+  /// Investigates it first, if the run can go on. Gives whether it still can.
+  bool report(FoundFailure found, bool can_go_on) {
+    Investigation investigation(settings_, roster_, pool_, progress_, std::move(found));
+    bool stands = true;
+    if (!can_go_on || !survives(result_, [&] { stands = investigation.run(search_.passed()); }))
+      can_go_on = false;
+    if (stands) {
+      survives(result_, [&] { result_.failures.push_back(describe(investigation, settings_, roster_)); });
+      return can_go_on;
+    }
+    set_aside_.push_back(describe_set_aside(*investigation.found().outcome.failure));
+    std::optional<FoundFailure> next;
+    can_go_on = survives(result_, [&] { next = investigation.next_of_its_group(); });
+    return next ? report(std::move(*next), can_go_on) : can_go_on;
+  }
+
   void add_remarks() {
     const SearchSettings& search = settings_.search;
     const Target& target = settings_.target;
@@ -73,8 +87,10 @@ class Run {
       result_.notes.push_back(
           fmt::format(R"(The saved failure of "{}" does not happen now.)", search.trail->failure->name));
     }
-    if (passed && result_.trail_count == 0 && !search_.played_all()) {
-      result_.notes.emplace_back("The budget ran out before any trail was complete; raise it.");
+    if (!result_.failures.empty() && result_.writes.never_showed()) {
+      result_.notes.emplace_back(
+          "The app accepted writes, but no database or directory of this run changed. It may be using "
+          "another.");
     }
     if (!result_.failures.empty() && target.state.reset == ResetMode::none && target.state.has_sql() &&
         target.after_reset.empty()) {
@@ -122,6 +138,7 @@ class Run {
   Progress progress_;
   LanePool pool_;
   Search search_;
+  std::vector<std::string> set_aside_;
 };
 
 }  // namespace

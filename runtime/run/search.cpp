@@ -4,12 +4,29 @@
 
 #include "run/planning.hpp"
 #include "run/reporting.hpp"
+#include "run/verdict.hpp"
 
 namespace runabout {
 namespace {
 
 /// While one lane is stuck, the others must not pile up outcomes without end.
 constexpr std::size_t most_uncounted_per_lane = 1024;
+
+constexpr std::size_t most_passed_kept = 20;
+constexpr std::size_t most_others_kept = 200;
+
+/// Failures in teardowns and conditions end their trail even if they are known, and are covered here.
+void hide_known(Outcome& outcome, const std::vector<KnownFailureCount>& marks) {
+  const bool can_be_known = outcome.failure && outcome.failure->kind == FailureKind::step &&
+                            outcome.app_trouble != AppTrouble::unresponsive;
+  if (!can_be_known) return;
+  const std::size_t earlier = outcome.hidden.size();
+  for (const KnownFailureCount& each : marks) {
+    if (each.known.covers(outcome.failure->name, outcome.failure->step))
+      outcome.hidden.push_back({each.known, *outcome.failure});
+  }
+  if (outcome.hidden.size() > earlier) outcome.failure.reset();
+}
 
 }  // namespace
 
@@ -70,7 +87,7 @@ void Search::collect(std::size_t lane, Outcome outcome) {
   LaneState& state = lanes_[lane];
   Played played{std::move(outcome), std::nullopt, lane};
   if (played.outcome.failure) played.previous = state.last_played;
-  if (played.outcome.requests > 0) state.last_played = played.outcome.trail.as_played(Purpose::confirm);
+  if (played.outcome.requests > 0) state.last_played = played.outcome.trail.as_played(Purpose::probe);
   played_.emplace(state.playing, std::move(played));
   ++state.uncounted;
 }
@@ -91,46 +108,77 @@ void Search::count(Played played) {
   Outcome& outcome = played.outcome;
   const Budget::Charge charge = budget_.charge(outcome);
   result_.executions += charge.executions;
-  if (charge.is_cut) {
-    was_cut_ = true;
-    over_ = charge.ends_search;
-    return;
-  }
-  result_.checks += outcome.checks;
-  requests_ += outcome.requests;
-  if (outcome.ending == Ending::completed || outcome.failure) ++result_.trail_count;
-  if (outcome.ending == Ending::completed) {
-    coverage_.add(outcome.trail);
-    if (result_.trails) observer_.completed(result_.trails->emplace_back(describe(outcome.trail, roster_)));
-  }
-  if (outcome.error) {
+  if (outcome.error && (!charge.is_cut || outcome.error->blame == Blame::environment)) {
     result_.error =
         describe_error(outcome, roster_, counted_ <= replays_.size() ? replays_[counted_ - 1] : "");
     over_ = true;
   }
-
-  bool is_known = false;
-  for (auto& [known, occurrences] : result_.known_failures) {
-    const bool covers = outcome.failure && known.covers(outcome.failure->name, outcome.failure->step);
-    if (covers || std::ranges::find(outcome.known_failures, known) != outcome.known_failures.end())
-      ++occurrences;
-    is_known |= covers;
+  // Another lane may have used up the budget first, but what has been seen to fail stays seen.
+  if (charge.is_cut) {
+    was_cut_ = true;
+    over_ |= charge.ends_search;
+    if (!outcome.failure) return;
   }
-  if (outcome.failure && !is_known) keep(std::move(played));
+  result_.checks += outcome.checks;
+  requests_ += outcome.requests;
+  if (outcome.ending == Ending::completed || outcome.failure) {
+    ++result_.trail_count;
+    coverage_.add(outcome.trail);
+  }
+  if (outcome.ending == Ending::completed) {
+    if (passed_.size() < most_passed_kept) passed_.push_back(outcome.trail.as_played(Purpose::probe));
+    if (result_.trails) observer_.completed(result_.trails->emplace_back(describe(outcome.trail, roster_)));
+  }
+  watch_writes(outcome.writes);
+  hide_known(outcome, result_.known_failures);
+  count_hidden(outcome);
+  if (!outcome.failure) return;
+
+  if (settings_.search.trail && settings_.search.trail->failure)
+    outcome.lead_with(*settings_.search.trail->failure);
+  keep(played);
+  if (!settings_.search.keep_going) return;
+  for (Failure& other : outcome.also_broken) {
+    std::swap(other, *outcome.failure);
+    keep(played);
+  }
 }
 
-void Search::keep(Played played) {
+void Search::count_hidden(const Outcome& outcome) {
+  for (KnownFailureCount& count : result_.known_failures) {
+    bool has_happened = false;
+    for (const auto& [known, failure] : outcome.hidden) {
+      if (known != count.known) continue;
+      has_happened = true;
+      count.add(describe_hidden(failure));
+    }
+    if (has_happened) ++count.occurrences;
+  }
+}
+
+/// An app that is writing to another database is not left at it for long.
+void Search::watch_writes(const WriteCount& writes) {
+  result_.writes.add(writes);
+  if (writes.accepted > 0 && counted_ > replays_.size()) ++writing_trails_;
+  if (result_.error || !result_.writes.never_showed() || writing_trails_ < 3 || result_.writes.accepted < 10)
+    return;
+  result_.coverage = coverage();
+  result_.error = {unchanged_stores(result_)};
+  over_ = true;
+}
+
+void Search::keep(const Played& played) {
   const auto group = std::ranges::find_if(failures_, [&](const FoundFailure& each) {
     return in_same_group(*each.outcome.failure, *played.outcome.failure);
   });
-  if (group == failures_.end()) {
-    failures_.push_back({std::move(played.outcome), std::move(played.previous), requests_});
-    return;
-  }
+  if (group == failures_.end()) return failures_.push_back({played.outcome, played.previous, requests_});
   ++group->occurrences;
-  if (played.outcome.trail.executions.size() >= group->outcome.trail.executions.size()) return;
-  group->outcome = std::move(played.outcome);
-  group->previous = std::move(played.previous);
+  const bool is_shorter = played.outcome.trail.executions.size() < group->outcome.trail.executions.size();
+  if (group->others.size() < most_others_kept)
+    group->others.push_back((is_shorter ? group->outcome : played.outcome).trail.as_played(Purpose::probe));
+  if (!is_shorter) return;
+  group->outcome = played.outcome;
+  group->previous = played.previous;
 }
 
 void Search::report_progress() {

@@ -18,6 +18,7 @@ struct FoundFailure {
   std::optional<Plan> previous;  ///< What its lane played just before.
   std::uint64_t requests_to_find = 0;
   std::uint64_t occurrences = 1;
+  std::vector<Plan> others;  ///< Some more trails of its group.
 };
 
 class Search {
@@ -35,6 +36,12 @@ class Search {
 
   /// One for each group, the shortest. Taking them out lets `run` go on.
   std::vector<FoundFailure>& failures() { return failures_; }
+
+  /// How many plans there were, if it was cut short and they have an end.
+  std::optional<std::uint64_t> planned() const { return played_all() ? std::nullopt : schedule_.size; }
+
+  /// The first few trails that passed.
+  const std::vector<Plan>& passed() const { return passed_; }
 
   CoverageSummary coverage() const { return coverage_.summary(); }
 
@@ -57,7 +64,9 @@ class Search {
   void collect(std::size_t lane, Outcome outcome);
   void count_in_order();
   void count(Played played);
-  void keep(Played played);
+  void count_hidden(const Outcome& outcome);
+  void watch_writes(const WriteCount& writes);
+  void keep(const Played& played);
   void report_progress();
 
   const Settings& settings_;
@@ -78,6 +87,8 @@ class Search {
   std::uint64_t counted_ = 0;
   std::uint64_t requests_ = 0;
   std::vector<FoundFailure> failures_;
+  std::vector<Plan> passed_;
+  std::uint64_t writing_trails_ = 0;
   bool over_ = false;
   bool was_cut_ = false;
 };

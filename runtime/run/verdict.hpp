@@ -18,12 +18,14 @@ enum class RunExtent {
   saved_trails,  ///< No search, so steps need not take effect.
   search,
   every_order,  ///< An exhaustive search that came to its end.
-  all_shards,
 };
 
 /// Adds what no single trail can show: that nothing was tested, or that a step took effect too rarely. A run
 /// that has not passed so far stays as it is.
 void judge_whole_run(RunResult& run, RunExtent extent);
+
+/// Why the app seems to keep its data somewhere else, and what to do.
+Problem unchanged_stores(const RunResult& run);
 
 /// Whether the step took effect less often than it must.
 bool falls_short(const StepCoverage& step);
@@ -31,7 +33,7 @@ bool falls_short(const StepCoverage& step);
 /// A sentence for each step that falls short.
 std::vector<std::string> unmet_effects(const CoverageSummary& coverage);
 
-/// An error of the journey outranks a failure, but a failed reset does not hide one. An interrupted run that
+/// An error outranks a failure, unless it is only that the app did not outlive that. An interrupted run that
 /// found nothing is an error.
 Status status_of(const RunResult& run);
 

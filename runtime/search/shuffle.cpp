@@ -16,6 +16,7 @@ class Shares {
   explicit Shares(Move size) : shares_(size), sums_(size + 1) {}
 
   std::int64_t total() const { return total_; }
+  std::int64_t of(Move move) const { return shares_[move]; }
 
   void set(Move move, std::int64_t share) {
     const std::int64_t change = share - std::exchange(shares_[move], share);
@@ -53,7 +54,10 @@ class Shuffle final : public Chooser {
       owed_ += std::min(step.min, longest + 1);
       if (step.has_condition) conditional_.push_back(move);
     }
-    const std::int64_t shortest = std::max(owed_, options.min_length);
+    // With nothing owed, every trail would be empty.
+    if (owed_ == 0 && options.min_length == 0)
+      options_.min_length = std::max<std::int64_t>(10, 2 * std::int64_t{roster.size()});
+    const std::int64_t shortest = std::max(owed_, options_.min_length);
     if (shortest > longest) {
       throw input_error("too_large",
                         "a trail is limited to {} executions; lower the steps' min or --min-length", longest);
@@ -73,20 +77,34 @@ class Shuffle final : public Chooser {
                         "loosen their `after` and `when`.",
                         debts(position));
     }
-    if (length == cap_) {
-      throw input_error("runaway",
-                        "runaway: the trail has reached {} executions, and these are still owed:{}\n"
-                        "Make them optional or heavier, give the repeatable steps a max, or allow longer "
-                        "trails with --min-length.",
-                        cap_, debts(position));
-    }
-    const Move move = shares_.reaching(order_.between(1, shares_.total()));
+    const Move move =
+        length < cap_ ? shares_.reaching(order_.between(1, shares_.total())) : finisher(position);
     if (position.counts[move] < roster_.step(move).min) --owed_;
     return position.next_run_of(move);
   }
 
  private:
   std::int64_t bias(const StepDeclaration& step) const { return step.max > 1 ? options_.repeat_bias : 1; }
+
+  /// The first step that is owed and can run, or else one that an owed step has to come after.
+  Move finisher(const Position& position) const {
+    std::vector<Move> needed;
+    for (Move move = 0; move < roster_.size(); ++move) {
+      if (position.counts[move] < roster_.step(move).min) needed.push_back(move);
+    }
+    for (std::size_t at = 0; at < needed.size(); ++at) {
+      if (shares_.of(needed[at]) > 0) return needed[at];
+      for (const Move earlier : roster_.prerequisites(needed[at])) {
+        if (position.counts[earlier] == 0 && std::ranges::count(needed, earlier) == 0)
+          needed.push_back(earlier);
+      }
+    }
+    throw input_error(
+        "runaway",
+        "runaway: the trail has reached {} executions, and these are still owed but cannot run:{}\n"
+        "Make them optional, loosen their `when`, or allow longer trails with --min-length.",
+        position.executions.size(), debts(position));
+  }
 
   /// Only the last execution and the conditions can have changed what is eligible.
   void refresh(const Position& position) {
@@ -112,8 +130,7 @@ class Shuffle final : public Chooser {
     for (Move move = 0, listed = 0; move < roster_.size() && listed < 20; ++move) {
       if (position.counts[move] >= roster_.step(move).min) continue;
       lines += fmt::format("\n  \"{}\" ran {} of {}: {}", roster_.title(move), position.counts[move],
-                           counted(roster_.step(move).min, "time"),
-                           position.eligible(move) ? "others were chosen instead" : position.obstacle(move));
+                           counted(roster_.step(move).min, "time"), position.obstacle(move));
       ++listed;
     }
     return lines;

@@ -9,26 +9,6 @@
 namespace runabout {
 namespace {
 
-/// Sorted.
-using Words = std::vector<std::string>;
-
-/// Its identifiers in lower case, and "*" if it selects every column.
-Words words_of(std::string_view sql) {
-  std::string spaced = lower_case(replace_all(sql, "(*)", ""));
-  std::ranges::replace_if(
-      spaced, [](unsigned char c) { return !std::isalnum(c) && c != '_' && c != '*' && c < 0x80; }, ' ');
-  spaced = replace_all(spaced, "*", " * ");
-  std::vector<std::string_view> words = split(spaced, ' ');
-  std::ranges::sort(words);
-  return {words.begin(), words.end()};
-}
-
-bool names(const Words& query, std::string_view name) {
-  return std::ranges::all_of(words_of(name), [&](const std::string& word) {
-    return word.empty() || std::ranges::binary_search(query, word);
-  });
-}
-
 bool holds_a_time(std::string_view column) {
   const std::string name = lower_case(column);
   return name.ends_with("_at") || name.ends_with("_on") || name.ends_with("_unix") ||
@@ -97,19 +77,17 @@ Impact absorb_table(TableView& table, const TableChanges& changes) {
 
 }  // namespace
 
-StateView::StateView(const std::vector<std::string>& queries) : queries_(queries.size()) {
-  std::ranges::transform(queries, queries_.begin(), words_of);
-}
+StateView::StateView(const std::vector<std::string>& queries) : queries_(queries.begin(), queries.end()) {}
 
 void StateView::add_database(const std::string& name, const Schema& schema) {
   for (const Table& table : schema.tables) {
-    std::vector<Words> readers;
+    std::vector<SqlWords> readers;
     std::ranges::copy_if(queries_, std::back_inserter(readers),
-                         [&](const Words& query) { return names(query, table.name); });
+                         [&](const SqlWords& query) { return query.has(table.name); });
     numbers_[{name, table.name}] = tables_.size();
     TableView& view = tables_.emplace_back(queries_.empty() || !readers.empty());
     for (const Column& column : table.columns) {
-      const auto reads = [&](const Words& query) { return names(query, "*") || names(query, column.name); };
+      const auto reads = [&](const SqlWords& query) { return query.has_column(column.name); };
       view.columns.push_back(
           {queries_.empty() || std::ranges::any_of(readers, reads), holds_a_time(column.name)});
     }

@@ -7,6 +7,7 @@
 
 #include "database/schema.hpp"
 #include "state/delta.hpp"
+#include "support/sql_words.hpp"
 #include "trail/trail.hpp"
 
 namespace runabout {
@@ -52,7 +53,7 @@ class StateView {
   std::uint64_t hash() const;
 
  private:
-  std::vector<std::vector<std::string>> queries_;  // the sorted words of each
+  std::vector<SqlWords> queries_;
   std::vector<TableView> tables_;
   std::map<std::pair<std::string, std::string>, std::size_t> numbers_;  // by database and table
 };

@@ -95,7 +95,8 @@ Plan Gate::plan_for(const Candidate& candidate) const {
 bool Gate::judge(const Candidate& candidate, Outcome outcome) {
   ++best_.replays;
   learn(candidate, outcome);
-  if (!outcome.fails_like(target_) || (options_.keep_step && outcome.failure->step != target_.step))
+  outcome.lead_with(target_);
+  if (!outcome.fails_like(target_) || (options_.keep_step && !in_same_group(*outcome.failure, target_)))
     return false;
   ++best_.reproductions;
   if (!simpler_than(outcome.trail.executions, executions())) return false;
@@ -139,7 +140,7 @@ void Gate::learn(const Candidate& candidate, const Outcome& outcome) {
 void Gate::adopt(const Candidate& candidate) {
   Candidate pinned;
   for (const Execution& execution : executions()) {
-    // Forced values do not advance the stream, so forcing them would change what a raw engine gives.
+    // As in `Trail::as_played`, a raw engine's stream is left alone.
     const std::size_t i = pinned.size();
     pinned.push_back(execution.used_engine && i < candidate.size()
                          ? candidate[i]

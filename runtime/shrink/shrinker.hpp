@@ -15,7 +15,7 @@ using Replay = std::function<std::vector<Outcome>(std::span<const Plan>)>;
 struct ShrinkOptions {
   std::size_t budget = 1000;  ///< Of replays.
   std::size_t width = 1;      ///< How many plans to hand over at once. It never changes the result.
-  bool keep_step = false;     ///< An invariant must also fail in the same step.
+  bool keep_step = false;     ///< It must also fail in the same step and endpoint.
 };
 
 struct Shrunk {

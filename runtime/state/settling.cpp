@@ -3,97 +3,98 @@
 #include "support/text.hpp"
 
 namespace runabout {
-namespace {
 
 using namespace std::chrono_literals;
 
-/// How late a write is looked for, where nothing says how late the app writes.
-constexpr Duration longest_unknown_delay = 2500ms;
-
-}  // namespace
+void LateWrites::learn(Duration lateness) {
+  if (!never_quiet) delay = std::max(delay, std::clamp<Duration>(lateness * 3 / 2, 20ms, 5s));
+}
 
 void LateWrites::merge(const LateWrites& other) {
   never_quiet |= other.never_quiet;
-  count = std::max(count, other.count);
   delay = never_quiet ? 0s : std::max(delay, other.delay);
+  for (const auto& [invariant, lag] : other.lags) lags[invariant] = std::max(lags[invariant], lag);
+  for (const Suspect& suspect : other.lasting) {
+    if (std::ranges::count(lasting, suspect) == 0) lasting.push_back(suspect);
+  }
 }
 
 std::string LateWrites::note() const {
   if (never_quiet)
     return "The databases never went quiet between trails: something writes to them all the time. Turn it "
            "off for the run.";
-  if (count == 0) return {};
+  if (delay == 0s) return {};
   return fmt::format(
-      "A late write landed after a reset {}, and was undone; the run then waited for {} of quiet before each "
-      "reset. A settle hook or --quiet-period does that from the start.",
-      counted(count, "time"), display(delay));
+      "After a late write, the run waited for {} of quiet before each reset. A settle hook or --quiet-period "
+      "does that from the start.",
+      display(delay));
 }
 
-void Settling::note_request(Duration took) {
-  ++requests_;
-  time_in_requests_ += took;
+void Settling::note_request() {
+  still_since_ = timer_.time();
+  owes_wait_ = true;
 }
 
 Duration Settling::quiet_period() const {
-  return std::max(state_.settings().quiet_period.value_or(0s), learned_.delay);
+  return std::max(changes_.settings().quiet_period.value_or(0s), learned_.delay);
 }
 
-Duration Settling::grace(bool on_spec) const {
-  if (!on_spec || requests_ == 0) return quiet_period();
-  // Work in the background takes time in proportion to the app's requests.
-  const Duration usual_request = time_in_requests_ / requests_;
-  return std::max(quiet_period(),
-                  std::clamp<Duration>(20 * usual_request, app_is_ours_ ? 100ms : 1ms, 250ms));
+Duration Settling::long_wait() const {
+  // Queues that poll every 3 s are common, and a busy machine needs some slack.
+  return std::max<Duration>(changes_.settings().quiet_period == 0s ? 0s : 4s, quiet_period());
 }
+
+bool Settling::has_lasted(const Suspect& suspect) const {
+  return std::ranges::count(learned_.lasting, suspect) > 0;
+}
+
+Duration Settling::patience_with(const Suspect& suspect, bool is_known) const {
+  if (!has_lasted(suspect)) return long_wait();
+  const auto lag = learned_.lags.find(suspect.invariant);
+  return is_known || lag == learned_.lags.end() ? 0s
+                                                : std::min<Duration>(2 * lag->second + 50ms, long_wait());
+}
+
+void Settling::note_passed(const Suspect& suspect, Duration took) {
+  learned_.merge({.lags = {{suspect.invariant, took}}});
+}
+
+void Settling::note_lasted(const Suspect& suspect) { learned_.merge({.lasting = {suspect}}); }
 
 void Settling::wait_until_quiet() {
   const Duration period = quiet_period();
-  if (period == 0s || std::exchange(requests_when_quiet_, requests_) == requests_) return;
+  if (period == 0s || !std::exchange(owes_wait_, false)) return;
   if (!await_stillness(period, 1s + (3 * period))) learned_.merge({.never_quiet = true});
 }
 
-/// Under the other resets, what is left over cannot be told from what came late.
-bool Settling::can_tell_late_writes() const {
-  return state_.settings().restores() && state_.settings().reset_mode() == ResetMode::snapshot;
-}
-
 bool Settling::wrote_since_reset() {
-  if (!can_tell_late_writes() || state_.look().empty()) return false;
-  learn({});
+  // Under the other resets, what is left over cannot be told from what came late.
+  if (changes_.settings().reset_mode() != ResetMode::snapshot || changes_.look().empty()) return false;
+  learned_.learn(learned_.delay);
+  still_since_ = timer_.time();
   await_stillness(learned_.delay, 1s);
   return true;
 }
 
-bool Settling::writes_soon() {
-  if (!can_tell_late_writes()) return false;
-  std::optional<Duration> latest;
-  for (const Instant start = timer_.time(); timer_.time() - start < longest_unknown_delay;
-       timer_.pause(10ms)) {
-    if (!state_.look().empty()) latest = timer_.time() - start;
-  }
-  if (latest) learn(*latest * 3 / 2);
-  return latest.has_value();
+Stragglers Settling::watch() {
+  const Instant start = still_since_;
+  const ChangeLog::Mark mark = changes_.end();
+  await_stillness(long_wait(), long_wait());
+  return {changes_.footprint_since(mark), still_since_ - start};
 }
 
-bool Settling::wait_for_last_writes() {
-  const Duration period =
-      std::max(state_.settings().quiet_period.value_or(longest_unknown_delay), learned_.delay);
-  return await_stillness(period, learned_.never_quiet ? period : 4 * period);
-}
-
-void Settling::learn(Duration delay) {
-  learned_.merge(
-      {learned_.count + 1, std::clamp<Duration>(std::max(delay, learned_.delay * 3 / 2), 20ms, 5s)});
+bool Settling::wait_for_last_writes(Instant still_since) {
+  still_since_ = std::min(still_since_, still_since);
+  return await_stillness(long_wait(), learned_.never_quiet ? long_wait() : 4 * long_wait());
 }
 
 bool Settling::await_stillness(Duration period, Duration limit) {
-  const Instant start = timer_.time();
-  for (Instant still_since = start; timer_.time() - still_since < period;) {
+  for (const Instant start = timer_.time();;) {
+    if (!changes_.look().empty()) still_since_ = timer_.time();
+    if (timer_.time() - still_since_ >= period) return true;
     if (timer_.time() - start > limit) return false;
     timer_.pause(std::clamp<Duration>(period / 10, 1ms, 20ms));
-    if (!state_.look().empty()) still_since = timer_.time();
   }
-  return true;
 }
 
 }  // namespace runabout

@@ -1,16 +1,29 @@
-// The one rule for an app that writes after it has answered: when to wait, and for how long.
+// The one rule for an app that writes after it has answered: wait long the first time, and then only as long
+// as that has shown to be needed.
 #pragma once
 
-#include "state/app_state.hpp"
+#include "state/change_log.hpp"
 #include "support/timer.hpp"
 
 namespace runabout {
 
+/// An invariant that is broken, and the step after which it is.
+struct Suspect {
+  std::string invariant;
+  std::string step;
+  bool operator==(const Suspect&) const = default;
+};
+
 /// What a run has found out. It outlives the worker that found it.
 struct LateWrites {
-  std::uint64_t count = 0;   ///< How often one landed after a reset.
   Duration delay{};          ///< How long to expect them after a response.
   bool never_quiet = false;  ///< Something writes all the time, so waiting cannot help.
+
+  std::map<std::string, Duration> lags;  ///< By invariant: the longest that a violation took to pass.
+  std::vector<Suspect> lasting;          ///< Those that have outlasted the long wait.
+
+  /// Takes in that a write landed so long after a response.
+  void learn(Duration lateness);
 
   /// Takes in what another worker has found.
   void merge(const LateWrites& other);
@@ -22,17 +35,24 @@ struct LateWrites {
 class Settling {
  public:
   /// The references outlive it.
-  Settling(AppState& state, LateWrites& learned, Timer& timer, bool app_is_ours)
-      : state_(state), learned_(learned), timer_(timer), app_is_ours_(app_is_ours) {}
+  Settling(ChangeLog& changes, LateWrites& learned, Timer& timer)
+      : changes_(changes), learned_(learned), timer_(timer), still_since_(timer.time()) {}
 
-  void note_request(Duration took);
+  void note_request();
+
+  /// The last request, or the last write that a wait has seen.
+  Instant still_since() const { return still_since_; }
 
   /// Whether the settings or earlier trails say that the app writes late.
   bool expects_late_writes() const { return quiet_period() > Duration(); }
 
-  /// How long a violation gets to pass by itself. Without `on_spec`, only writes that are known to be late
-  /// are waited for.
-  Duration grace(bool on_spec) const;
+  /// How late a write is looked for.
+  Duration long_wait() const;
+
+  /// How long after its step a violation may take to pass by itself.
+  Duration patience_with(const Suspect& suspect, bool is_known) const;
+  void note_passed(const Suspect& suspect, Duration took);
+  void note_lasted(const Suspect& suspect);
 
   /// Before a reset: waits until nothing has been written for the quiet period, if a request has been sent
   /// since the last wait.
@@ -41,27 +61,24 @@ class Settling {
   /// Before a trail: whether a write has landed since the reset. If so, it waits longer from now on.
   bool wrote_since_reset();
 
-  /// The same for a write that lands within the next few seconds.
-  bool writes_soon();
+  /// Leaves the app alone for the long wait.
+  Stragglers watch();
 
   /// Before the data is put back under an app that lives on. False if it is still writing.
-  bool wait_for_last_writes();
+  bool wait_for_last_writes(Instant still_since);
 
  private:
   Duration quiet_period() const;
-  bool can_tell_late_writes() const;
-  void learn(Duration delay);
+  bool has_lasted(const Suspect& suspect) const;
 
   /// False if the stores were never still for `period` within `limit`.
   bool await_stillness(Duration period, Duration limit);
 
-  AppState& state_;
+  ChangeLog& changes_;
   LateWrites& learned_;
   Timer& timer_;
-  bool app_is_ours_;
-  std::int64_t requests_ = 0;
-  std::int64_t requests_when_quiet_ = 0;
-  Duration time_in_requests_{};
+  Instant still_since_;
+  bool owes_wait_ = false;
 };
 
 }  // namespace runabout

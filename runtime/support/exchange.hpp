@@ -38,6 +38,9 @@ struct Request {
   Fields headers;
   std::string body;
   std::vector<Part> parts;  ///< If there are any, they are the body.
+
+  /// Whether its method only reads, as RFC 9110 has it.
+  bool is_safe() const { return method == "GET" || method == "HEAD" || method == "OPTIONS"; }
 };
 
 struct Response {

@@ -23,7 +23,7 @@ bool fails_the_same_way(const Failure& a, const Failure& b) {
 }
 
 bool in_same_group(const Failure& a, const Failure& b) {
-  return fails_the_same_way(a, b) && a.step == b.step;
+  return fails_the_same_way(a, b) && a.step == b.step && a.endpoint == b.endpoint;
 }
 
 }  // namespace runabout

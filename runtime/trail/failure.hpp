@@ -25,6 +25,8 @@ struct Failure {
 
   /// Which check of a step failed: its place, or the kind of trouble. Never holds the values.
   std::string check;
+  std::string endpoint;  ///< Of a server error: "POST /posts/{}/votes".
+  std::string query;     ///< Of an invariant in SQL. It is not saved.
 
   std::string message;  ///< May have several lines, and secrets.
   Place place;
@@ -36,7 +38,7 @@ struct Failure {
 /// The same invariant, or the same step and check.
 bool fails_the_same_way(const Failure& a, const Failure& b);
 
-/// The same way, and in the same step: what `--keep-going` reports once.
+/// The same way, and in the same step and endpoint: what `--keep-going` reports once.
 bool in_same_group(const Failure& a, const Failure& b);
 
 }  // namespace runabout

@@ -29,9 +29,22 @@ Plan Trail::as_played(Purpose purpose) const {
   Plan plan{.seed = seed, .purpose = purpose};
   for (const Execution& execution : executions) {
     PlannedExecution& planned = plan.executions.emplace_back(PlannedExecution{execution.move, execution.run});
-    if (execution.forced && !execution.draws.empty()) planned.values = execution.values();
+    // Forced values do not advance the stream, so forcing them would change what a raw engine gives.
+    if (!execution.draws.empty() && (execution.forced || !execution.used_engine))
+      planned.values = execution.values();
   }
   return plan;
+}
+
+bool Outcome::fails_like(const Failure& other) const {
+  const auto is_like = [&](const Failure& each) { return fails_the_same_way(each, other); };
+  return failure && (is_like(*failure) || std::ranges::any_of(also_broken, is_like));
+}
+
+void Outcome::lead_with(const Failure& other) {
+  for (Failure& each : also_broken) {
+    if (!fails_the_same_way(*failure, other) && fails_the_same_way(each, other)) std::swap(*failure, each);
+  }
 }
 
 }  // namespace runabout

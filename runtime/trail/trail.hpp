@@ -11,6 +11,7 @@
 #include "support/exchange.hpp"
 #include "support/rows.hpp"
 #include "trail/failure.hpp"
+#include "trail/footprint.hpp"
 #include "trail/roster.hpp"
 
 namespace runabout {
@@ -28,8 +29,9 @@ struct PlannedExecution {
 
 enum class Purpose : std::uint8_t {
   search,   ///< Counts as one of the run's trails.
-  probe,    ///< For shrinking. It does not wait to see whether a violation passes.
-  confirm,  ///< A probe that does wait.
+  probe,    ///< Asks whether a failure comes back.
+  confirm,  ///< A probe that gives every violation the long wait.
+  watch,    ///< A probe that leaves the app alone at its end, to see what lands late.
 };
 
 struct Plan {
@@ -90,7 +92,7 @@ struct Trail {
   std::int64_t seed = 0;
   std::vector<Execution> executions;
 
-  /// Replays it, forcing just the values that were forced.
+  /// Replays it, with every value that was drawn.
   Plan as_played(Purpose purpose) const;
 };
 
@@ -104,21 +106,35 @@ enum class Ending : std::uint8_t {
 /// What a failure suggests about the app.
 enum class AppTrouble : std::uint8_t { none, server_error, unresponsive };
 
+/// A failure that did not fail its trail.
+struct HiddenFailure {
+  KnownFailure known;
+  Failure failure;
+};
+
 struct Outcome {
   Trail trail;
   Ending ending = Ending::stopped;
   std::optional<Failure> failure;
-  std::optional<Problem> error;  ///< Beside a failure if the reset failed too.
+  std::vector<Failure> also_broken;  ///< Further invariants that the same step broke.
+  std::optional<Problem> error;      ///< Beside a failure if the reset failed too.
   bool shrinkable = true;
   bool spoils_worker = false;  ///< It left something on the worker's own connections that no reset undoes.
   AppTrouble app_trouble = AppTrouble::none;
   std::uint64_t checks = 0;
   std::uint64_t requests = 0;
-  std::vector<KnownFailure> known_failures;  ///< Those met on the way.
-  std::vector<TableChanges> changes;         ///< Only for a detailed plan.
-  std::string app_log;
+  std::vector<HiddenFailure> hidden;  ///< One of each group.
+  std::vector<TableChanges> changes;  ///< Only for a detailed plan.
+  WriteCount writes;
+  Footprint footprint;    ///< Of the whole trail, if it failed or was watched.
+  Stragglers stragglers;  ///< If it was watched.
+  std::string app_log;    ///< The end of what the app printed.
+  std::string step_log;   ///< What the failing step added to the files of --log.
 
-  bool fails_like(const Failure& other) const { return failure && fails_the_same_way(*failure, other); }
+  bool fails_like(const Failure& other) const;
+
+  /// Of the invariants that broke together, makes the one like that its `failure`.
+  void lead_with(const Failure& other);
 };
 
 }  // namespace runabout

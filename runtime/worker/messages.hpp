@@ -13,12 +13,12 @@
 namespace runabout {
 
 struct Order {
-  enum class Kind : std::uint8_t { set_up, begin, play, linger };
+  enum class Kind : std::uint8_t { set_up, begin, play };
 
   Kind kind = Kind::play;
   AppTraits traits;
-  std::vector<SetUpState> set_up;  ///< To begin with.
-  bool reset_first = false;        ///< A crash or a restart has left the state dirty.
+  Beginning beginning;
+  bool reset_first = false;  ///< A crash or a restart has left the state dirty.
   std::optional<Plan> plan;
   Allowance allowance;
 };
@@ -29,8 +29,9 @@ struct Answer {
   AppTraits traits;
   std::vector<std::string> secrets;
   std::vector<JourneyDeclaration> journeys;
-  std::vector<SetUpState> set_up;
+  Beginning beginning;
   std::optional<Outcome> outcome;
+  Instant still_since = now();       ///< When the app was last asked anything, or seen to write.
   Undone undone = Undone::contents;  ///< The most that a reset had to undo meanwhile.
 };
 

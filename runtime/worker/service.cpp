@@ -35,15 +35,15 @@ class Service {
   void obey(Order order, Answer& answer) {
     if (!player_) player_.emplace(instances(), assignment_.target, assignment_.shuffle, journal_, timer_);
     player_->traits() = order.traits;
-    if (order.kind == Order::Kind::set_up) answer.set_up = player_->set_up();
-    if (order.kind == Order::Kind::begin) player_->begin(std::move(order.set_up));
+    if (order.kind == Order::Kind::set_up) answer.beginning.instances = player_->set_up();
+    if (order.kind == Order::Kind::begin) player_->begin(answer.beginning = std::move(order.beginning));
     if (order.reset_first) player_->reset();
-    if (order.kind == Order::Kind::linger) player_->linger();
     if (order.plan) {
       journal_.begin_plan();
       answer.outcome = player_->play(*order.plan, order.allowance);
     }
     answer.traits = player_->traits();
+    answer.still_since = player_->still_since();
     answer.undone = player_->take_undone();
   }
 

@@ -63,6 +63,11 @@ class Scratch {
 /// Calls a host function for the callback that is running.
 template <typename Function, typename... Args>
 void call(Function runabout_host::* function, Args... args) {
+  if (reinterpret_cast<const char*>(&(host->*function)) >=
+      reinterpret_cast<const char*>(host) + host->struct_size) {
+    host->abort(current, lend("the plugin was built for a newer runabout; upgrade this one"));
+    throw Stop();
+  }
   if ((host->*function)(current, args...) != RUNABOUT_OK) throw Stop();
 }
 

@@ -197,6 +197,9 @@ class Client {
   /// Does the form login now. Done in `set_up`, it serves every trail.
   void log_in() const { detail::call(&runabout_host::log_in, detail::lend(actor_), detail::lend(guard_)); }
 
+  /// Forgets the actor's cookies. It then stays logged out until `log_in`.
+  void log_out() const { detail::call(&runabout_host::log_out, detail::lend(actor_), detail::lend(guard_)); }
+
   /// Empty if the actor has no such cookie.
   std::string cookie(std::string_view name) const {
     using detail::lend;

@@ -355,7 +355,7 @@ typedef struct runabout_host {
   /* Remembering null forgets the key. */
   runabout_status (*remember)(runabout_context, runabout_str key, const runabout_value* value);
   runabout_status (*push)(runabout_context, runabout_str key, const runabout_value* item);
-  /* Does an actor's form login now, rather than at its first request. */
+  /* Does an actor's form login now, even if it is logged in already. */
   runabout_status (*log_in)(runabout_context, runabout_str actor, runabout_str guard);
 
   /* In steps, invariants, teardowns and the hooks around them. */
@@ -387,6 +387,11 @@ typedef struct runabout_host {
   runabout_status (*proceed)(runabout_context);
   runabout_status (*subject)(runabout_context, runabout_value* subject);
   runabout_status (*answer)(runabout_context, const runabout_value* answer);
+
+  /* Added after 0.1.0: see by `struct_size` that the host has them. */
+
+  /* Where `log_in` is allowed. Forgets an actor's cookies; it then stays logged out until `log_in`. */
+  runabout_status (*log_out)(runabout_context, runabout_str actor, runabout_str guard);
 } runabout_host;
 
 typedef struct runabout_plugin {

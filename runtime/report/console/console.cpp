@@ -23,11 +23,15 @@ constexpr std::size_t unseen_pairs_shown = 20;
 
 Span number(std::uint64_t value, Ink ink = Ink::plain) { return {std::to_string(value), ink, true}; }
 
-/// What came of an execution: why it had no effect, or its last request that was not a mere read.
+/// What came of an execution: why it had no effect, the requests that overlapped, or its last one that was
+/// not a mere read.
 Span outcome(const ReportedExecution& execution) {
   if (!execution.no_effect.empty()) return {"no effect: " + abbreviate(execution.no_effect, 80), Ink::yellow};
   const auto& all = execution.exchanges;
   if (all.empty()) return {};
+  if (const auto second = std::ranges::find_if(all.begin() + 1, all.end(), &Exchange::overlaps_previous);
+      second != all.end())
+    return {exchange_line(second[-1]) + " with " + exchange_line(*second), Ink::faint};
   const auto write = std::ranges::find_if(all.rbegin(), all.rend(),
                                           [](const Exchange& e) { return e.request.method != "GET"; });
   const std::string others = all.size() > 1 ? fmt::format(" (+{})", all.size() - 1) : "";
@@ -113,6 +117,11 @@ void show_failure(Screen& screen, const ReportedFailure& reported) {
   if (!failure.message.empty()) screen.quote(failure.message, 14, 6);
   screen.gap();
   if (!reported.changes.empty()) show_changes(screen, reported.changes);
+  screen.gap();
+  if (!reported.step_log.empty()) {
+    screen.line({{"  Logged during the step:", Ink::bold}});
+    screen.quote(reported.step_log, log_lines_shown, 3);
+  }
   screen.gap();
   if (!reported.app_log.empty()) {
     screen.line({{"  The end of the app's log:", Ink::bold}});

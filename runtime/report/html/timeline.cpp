@@ -104,6 +104,7 @@ Html failure_section(const ReportedFailure& reported, std::string_view id) {
   const Failure& failure = reported.failure;
   Html evidence;
   for (const TableChanges& table : reported.changes) evidence += changed_rows(table);
+  evidence += block("Logged during the step", "log", reported.step_log);
   evidence += block("The end of the app's log", "log", reported.app_log);
   return html(
       "<article class=failure id={}><h3>{}</h3><p class=faint><code>{}</code></p><p "

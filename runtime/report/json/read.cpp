@@ -20,6 +20,9 @@ class Reader {
       : value_(value), pointer_(std::move(pointer)) {}
 
   void operator()(std::string_view name, auto&& member) const { at(name).read(member); }
+  void if_present(std::string_view name, auto& member) const {
+    if (has(name)) (*this)(name, member);
+  }
   void unless_absent(std::string_view name, auto& optional) const { (*this)(name, optional); }
 
   template <typename T>

@@ -29,7 +29,8 @@ struct Packed {
 template <typename Vector>
 Packed(Vector&) -> Packed<Vector>;
 
-// Each `fields` calls `field(key, member)` for what is stored of one type.
+// Each `fields` calls `field(key, member)` for what is stored of one type, and `field.if_present` for what
+// older reports lack.
 
 void fields(Is<Place> auto& place, auto& field) {
   field("file", place.file);
@@ -109,6 +110,7 @@ void fields(Is<ReportedFailure> auto& reported, auto& field) {
   field("invariant_label", reported.failure.invariant_label);
   field("step_label", reported.failure.step_label);
   field("check", reported.failure.check);
+  field.if_present("endpoint", reported.failure.endpoint);
   field("message", reported.failure.message);
   field("place", reported.failure.place);
   field("position", reported.failure.position);
@@ -127,6 +129,8 @@ void fields(Is<ReportedFailure> auto& reported, auto& field) {
   field("trail", reported.trail);
   field("changes", reported.changes);
   field("app_log", reported.app_log);
+  field.if_present("step_log", reported.step_log);
+  field.if_present("also_broken", reported.also_broken);
 }
 
 void fields(Is<ReportedError> auto& error, auto& field) {
@@ -136,10 +140,23 @@ void fields(Is<ReportedError> auto& error, auto& field) {
   field("trail", error.trail);
 }
 
+void fields(Is<HiddenKind> auto& kind, auto& field) {
+  field("step", kind.step);
+  field("check", kind.check);
+  field("message", kind.message);
+  field("occurrences", kind.occurrences);
+}
+
+void fields(Is<WriteCount> auto& writes, auto& field) {
+  field("accepted", writes.accepted);
+  field("any_change", writes.any_change);
+}
+
 void fields(Is<KnownFailureCount> auto& count, auto& field) {
   field("name", count.known.name);
   field("step", count.known.step);
   field("occurrences", count.occurrences);
+  field.if_present("kinds", count.kinds);
 }
 
 void fields(Is<StepCoverage> auto& step, auto& field) {
@@ -167,9 +184,11 @@ void fields(Is<RunResult> auto& run, auto& field) {
   field("error", run.error);
   field("interrupted", run.interrupted);
   field("trail_count", run.trail_count);
+  field("trails_planned", run.trails_planned);
   field("executions", run.executions);
   field("checks", run.checks);
   field("requests", run.requests);
+  field.if_present("writes", run.writes);
   field("seconds", run.took);
   field("search_seed", run.search_seed);
   field("notes", run.notes);

@@ -31,6 +31,7 @@ class Writer {
     write(member);
   }
 
+  void if_present(std::string_view name, const auto& member) { (*this)(name, member); }
   void unless_absent(std::string_view name, const auto& optional) {
     if (optional) (*this)(name, *optional);
   }

@@ -97,6 +97,7 @@ class TextVisitor {
     }
     over_sentence(reported.failure.message);
     over(reported.app_log);
+    over(reported.step_log);
     if (reported.reproduction) over_sentence(reported.reproduction->diagnosis);
   }
 
@@ -126,6 +127,9 @@ class TextVisitor {
       for (ReportedTrail& trail : *run.trails) over(trail);
     }
     for (std::string& sentence : run.unmet_effects) over_sentence(sentence);
+    for (KnownFailureCount& count : run.known_failures) {
+      for (HiddenKind& kind : count.kinds) over(kind.message);
+    }
     for (std::string& sentence : run.notes) over_sentence(sentence);
   }
 

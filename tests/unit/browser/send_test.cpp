@@ -35,13 +35,15 @@ struct FakeHost final : BrowserHost {
   Value authenticate(const Guard&, Object) override { return credentials; }
   void note_request() override {}
   void note_response(const ReplyPointer&) override {}
-  void note_no_response(const Exchange&, TransportError::Cause) override { ++unanswered; }
-  void note_final_reply(const ReplyPointer&, bool) override {}
+  void note_no_response(const ReplyPointer&, TransportError::Cause) override { ++unanswered; }
+  void note_final_reply(const ReplyPointer&) override {}
+  bool latest_request_wrote() const override { return wrote; }
 
   BaseUrl url{"http://localhost:1"};
   Value judgement;
   Value credentials;
   int unanswered = 0;
+  bool wrote = false;
 };
 
 class Send : public testing::Test {

@@ -16,7 +16,8 @@ struct FakeHost final : CheckHost {
     return timer.passed < passes_at ? result : CheckResult();
   }
   Duration settle() override { return grace; }
-  bool note_if_known() override { return is_known; }
+  void note_waited(bool) override {}
+  bool note_if_known(const TrailFailure&) override { return is_known; }
 
   CheckResult result{.violations = {{"id=1", "post 1 is wrong"}}};
   Duration passes_at = Duration::max();

@@ -17,11 +17,13 @@ class SettlingTest : public testing::Test {
   StateSettings settings = server.settings({"test"});
   AppState state{settings};
   LateWrites learned;
-  Settling settling{state, learned, server.timer, false};
+  ChangeLog changes{state};
+  Settling settling{changes, learned, server.timer};
+  Suspect suspect{"score", "vote"};
 };
 
 TEST_F(SettlingTest, WaitsForNothingUntilItHasReasonTo) {
-  settling.note_request(1ms);
+  settling.note_request();
   settling.wait_until_quiet();
   EXPECT_FALSE(settling.wrote_since_reset());
   EXPECT_EQ(server.timer.passed, 0s);
@@ -29,7 +31,7 @@ TEST_F(SettlingTest, WaitsForNothingUntilItHasReasonTo) {
 
 TEST_F(SettlingTest, EachWriteStartsTheQuietPeriodAnew) {
   settings.quiet_period = 100ms;
-  settling.note_request(1ms);
+  settling.note_request();
   server.write("first", 80ms);
   server.write("second", 160ms);
   settling.wait_until_quiet();
@@ -42,19 +44,19 @@ TEST_F(SettlingTest, LearnsFromAWriteAfterTheReset) {
   server.write("late");
   EXPECT_TRUE(settling.wrote_since_reset());
   EXPECT_TRUE(settling.expects_late_writes());
-  EXPECT_EQ(learned.count, 1);
 }
 
-TEST_F(SettlingTest, LearnsHowLateAWriteComes) {
-  server.write("late", 1s);
-  EXPECT_TRUE(settling.writes_soon());
-  EXPECT_EQ(learned.delay, 1500ms);
+TEST_F(SettlingTest, SeesHowLateAWriteComes) {
+  server.write("late", 3s);
+  const Stragglers late = settling.watch();
+  EXPECT_EQ(late.footprint.size(), 1);
+  EXPECT_EQ(late.lateness, 3s);
 }
 
 TEST_F(SettlingTest, GivesUpOnAnAppThatNeverStops) {
   learned.delay = 100ms;
   for (Duration at = 0s; at < 1min; at += 50ms) server.write("beat", at);
-  settling.note_request(1ms);
+  settling.note_request();
   settling.wait_until_quiet();
   EXPECT_TRUE(learned.never_quiet);
   EXPECT_FALSE(settling.expects_late_writes());
@@ -63,22 +65,34 @@ TEST_F(SettlingTest, GivesUpOnAnAppThatNeverStops) {
 TEST_F(SettlingTest, OutlastsAQueueThatDrainsAfterTheRun) {
   server.write("first", 2s);
   server.write("second", 4s);
-  EXPECT_TRUE(settling.wait_for_last_writes());
+  EXPECT_TRUE(settling.wait_for_last_writes(server.timer.time()));
   EXPECT_TRUE(server.pending.empty());
 }
 
 TEST_F(SettlingTest, AQuietPeriodOfZeroSparesTheLastWait) {
   settings.quiet_period = 0s;
-  EXPECT_TRUE(settling.wait_for_last_writes());
+  EXPECT_TRUE(settling.wait_for_last_writes(server.timer.time()));
   EXPECT_EQ(server.timer.passed, 0s);
 }
 
-TEST_F(SettlingTest, GraceGrowsWithTheUsualRequestUnlessOnlyKnownDelaysCount) {
-  settling.note_request(2ms);
-  settling.note_request(4ms);
-  learned.delay = 30ms;
-  EXPECT_EQ(settling.grace(true), 60ms);
-  EXPECT_EQ(settling.grace(false), 30ms);
+TEST_F(SettlingTest, TheLastWaitCountsTheStillnessBeforeIt) {
+  EXPECT_TRUE(settling.wait_for_last_writes(server.timer.time() - 3s));
+  EXPECT_EQ(server.timer.passed, 1s);
+}
+
+TEST_F(SettlingTest, WaitsLongOnlyOnceForEachInvariantAndStep) {
+  EXPECT_GT(settling.patience_with(suspect, false), 3s);
+  settling.note_lasted(suspect);
+  EXPECT_EQ(settling.patience_with(suspect, false), 0s);
+  EXPECT_GT(settling.patience_with({"score", "unvote"}, false), 3s);
+}
+
+TEST_F(SettlingTest, AllowsAnInvariantTheLagThatItHasShownUnlessItIsKnownToFail) {
+  settling.note_passed({"score", "unvote"}, 500ms);
+  settling.note_lasted(suspect);
+  EXPECT_GT(settling.patience_with(suspect, false), 500ms);
+  EXPECT_LT(settling.patience_with(suspect, false), 2s);
+  EXPECT_EQ(settling.patience_with(suspect, true), 0s);
 }
 
 }  // namespace

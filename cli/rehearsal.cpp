@@ -1,0 +1,60 @@
+#include "rehearsal.hpp"
+
+#include "report/wording.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace runabout {
+namespace {
+
+Settings for_rehearsal(Settings settings, const JourneyDeclaration& journey) {
+  settings.search = {.shuffles = 0};
+  settings.shrink = false;
+  settings.jobs = 1;
+  settings.target.state = undoing_everything(settings.target.state);
+  std::vector<KnownFailure>& known = settings.target.known_failures;
+  known.clear();
+  for (const StepDeclaration& step : journey.steps) known.push_back({step.name});
+  for (const InvariantDeclaration& invariant : journey.invariants) known.push_back({invariant.name});
+  return settings;
+}
+
+std::vector<std::string> troubles_of(const RunResult& run) {
+  std::vector<std::string> lines;
+  for (const ReportedFailure& reported : run.failures) lines.push_back(headline(reported.failure));
+  for (const KnownFailureCount& count : run.known_failures) {
+    for (const HiddenKind& kind : count.known.step.empty() ? count.kinds : std::vector<HiddenKind>())
+      lines.push_back(fmt::format(R"("{}" failed: {})", count.known.name, kind.message));
+  }
+  for (const StepCoverage& step : run.coverage.steps) {
+    if (step.effective == 0)
+      lines.push_back(fmt::format(R"("{}" had no effect: {})", step.name, no_effect_reasons(step)));
+  }
+  lines.insert(lines.end(), run.notes.begin(), run.notes.end());
+  return lines;
+}
+
+}  // namespace
+
+Observation rehearse(const Catalog& catalog, const JourneyDeclaration& journey) {
+  const Settings settings = catalog.settings_for({journey.name});
+  const Target& target = settings.target;
+  if (target.state.reset == ResetMode::none && target.state.stores.empty() && !target.base_url.empty())
+    return {fmt::format(R"("{}" was not played, since nothing would undo its requests)", journey.name), true};
+
+  const RunResult run = catalog.conduct({journey.name}, for_rehearsal(settings, journey));
+  throw_if_interrupted();
+  std::vector<std::string> lines = troubles_of(run);
+  if (run.error) {
+    const Problem& problem = run.error->problem;
+    lines.insert(lines.begin(), fmt::format(R"("{}": {})", journey.name, problem.message));
+    throw Error(problem.blame, problem.code, join(lines, "\n"));
+  }
+  lines.insert(
+      lines.begin(),
+      fmt::format(R"("{}" played {} in declared order{})", journey.name, counted(run.executions, "step"),
+                  run.writes.accepted > 0 ? ", and the app wrote to the named data" : ""));
+  return {join(lines, "\n"), lines.size() > 1};
+}
+
+}  // namespace runabout

@@ -1,0 +1,48 @@
+// Where the app's state changed, whatever the values.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "support/sql_words.hpp"
+#include "support/time.hpp"
+
+namespace runabout {
+
+struct Site {
+  std::string table;   ///< Or a path or a key, without its ids.
+  std::string column;  ///< Empty where whole rows came or went.
+
+  bool is_read_by(const SqlWords& query) const {
+    return query.has(table) && (column.empty() || query.has_column(column));
+  }
+  auto operator<=>(const Site&) const = default;
+};
+
+/// How many changes fell on each site.
+using Footprint = std::map<Site, std::uint64_t>;
+
+inline void add(Footprint& sum, const Footprint& more) {
+  for (const auto& [site, count] : more) sum[site] += count;
+}
+
+/// What landed while the app was left alone.
+struct Stragglers {
+  Footprint footprint;
+  Duration lateness{};  ///< Of the last.
+};
+
+/// Whether the app's writes show in the named stores.
+struct WriteCount {
+  std::uint64_t accepted = 0;  ///< Executions whose writes the app accepted while all stores were watched.
+  bool any_change = false;     ///< The app changed something in them.
+
+  bool never_showed() const { return accepted > 0 && !any_change; }
+  void add(const WriteCount& more) {
+    accepted += more.accepted;
+    any_change |= more.any_change;
+  }
+};
+
+}  // namespace runabout
