@@ -7,15 +7,17 @@
 namespace runabout {
 namespace {
 
-Settings for_rehearsal(Settings settings, const JourneyDeclaration& journey) {
+Settings for_rehearsal(Settings settings, const Catalog& catalog) {
   settings.search = {.shuffles = 0};
   settings.shrink = false;
   settings.jobs = 1;
   settings.target.state = undoing_everything(settings.target.state);
   std::vector<KnownFailure>& known = settings.target.known_failures;
   known.clear();
-  for (const StepDeclaration& step : journey.steps) known.push_back({step.name});
-  for (const InvariantDeclaration& invariant : journey.invariants) known.push_back({invariant.name});
+  for (const JourneyDeclaration& journey : catalog.journeys()) {
+    for (const StepDeclaration& step : journey.steps) known.push_back({step.name});
+    for (const InvariantDeclaration& invariant : journey.invariants) known.push_back({invariant.name});
+  }
   return settings;
 }
 
@@ -36,24 +38,24 @@ std::vector<std::string> troubles_of(const RunResult& run) {
 
 }  // namespace
 
-Observation rehearse(const Catalog& catalog, const JourneyDeclaration& journey) {
-  const Settings settings = catalog.settings_for({journey.name});
+Observation rehearse(const Catalog& catalog, const JourneyNames& journeys) {
+  const std::string name = join(journeys, " + ");
+  const Settings settings = catalog.settings_for(journeys);
   const Target& target = settings.target;
   if (target.state.reset == ResetMode::none && target.state.stores.empty() && !target.base_url.empty())
-    return {fmt::format(R"("{}" was not played, since nothing would undo its requests)", journey.name), true};
+    return {fmt::format(R"("{}" was not played, since nothing would undo its requests)", name), true};
 
-  const RunResult run = catalog.conduct({journey.name}, for_rehearsal(settings, journey));
+  const RunResult run = catalog.conduct(journeys, for_rehearsal(settings, catalog));
   throw_if_interrupted();
   std::vector<std::string> lines = troubles_of(run);
   if (run.error) {
     const Problem& problem = run.error->problem;
-    lines.insert(lines.begin(), fmt::format(R"("{}": {})", journey.name, problem.message));
+    lines.insert(lines.begin(), fmt::format(R"("{}": {})", name, problem.message));
     throw Error(problem.blame, problem.code, join(lines, "\n"));
   }
-  lines.insert(
-      lines.begin(),
-      fmt::format(R"("{}" played {} in declared order{})", journey.name, counted(run.executions, "step"),
-                  run.writes.accepted > 0 ? ", and the app wrote to the named data" : ""));
+  lines.insert(lines.begin(),
+               fmt::format(R"("{}" played {} in declared order{})", name, counted(run.executions, "step"),
+                           run.writes.accepted > 0 ? ", and the app wrote to the named data" : ""));
   return {join(lines, "\n"), lines.size() > 1};
 }
 

@@ -23,8 +23,8 @@ constexpr std::array all{
                 "Show a plugin's journeys, steps and invariants", "  runabout list journeys.so"},
     CommandSpec{"init", "[DIR]", 0, 1, 0, init,
                 "Write a starter journey, its settings and a nightly workflow", "  runabout init journeys"},
-    CommandSpec{"doctor", "[PLUGIN]", 0, 1, plugin_group | target_group | data_group, doctor,
-                "Check the plugin, the app, the databases and the reset",
+    CommandSpec{"doctor", "[PLUGIN]", 0, 1, journey_group | plugin_group | target_group | data_group, doctor,
+                "Check the plugin, the app, the databases and the reset, and try each journey",
                 "  runabout doctor\n"
                 "  runabout doctor journeys.cpp --base-url http://127.0.0.1:3000 --db sqlite:test.db"},
     CommandSpec{"restore", "", 0, 0, data_group | restore_only, restore,

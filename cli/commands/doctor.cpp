@@ -145,8 +145,8 @@ void doctor(Job& job) {
     examine(list, job.settings(journey));
   }
   list.conclude();
-  for (const JourneyDeclaration& journey : catalog ? catalog->journeys() : std::vector<JourneyDeclaration>())
-    list.check("journey", [&] { return rehearse(*catalog, journey); });
+  for (const JourneyNames& journeys : catalog ? catalog->chosen() : std::vector<JourneyNames>())
+    list.check("journey", [&] { return rehearse(*catalog, journeys); });
   list.conclude();
 }
 

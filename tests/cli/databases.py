@@ -18,7 +18,7 @@ from harness import TEST_PLUGINS, wait_for
 ENGINES = ["sqlite", "postgres", "mysql"]
 SERVERS = ENGINES[1:]
 PASSWORD = "p@ss w/rd$1"
-NO_WAIT = "--quiet-period=0"  # for late writes, at the end of a run with --base-url
+NO_WAIT = "--quiet-period=0"  # for late writes: on a violation, and at the end of a run with --base-url
 APPS = Path(__file__).parent / "apps"
 WORLD = TEST_PLUGINS / "world.so"
 
@@ -50,7 +50,7 @@ class Sqlite(Database):
 
     def __init__(self, folder, name):
         self.folder = folder / "data base"
-        self.folder.mkdir()
+        self.folder.mkdir(exist_ok=True)
         self.location = str(self.folder / f"{name}.db")
         self.url = "sqlite:" + self.location
         self.sql("PRAGMA journal_mode = WAL")

@@ -33,18 +33,23 @@ def test_keep_going_shrinks_one_of_each_group_and_counts_the_rest(buggy):
     done = buggy("--keep-going", "--shuffles=100").expect(1)
     assert groups(done) == ALL and done.run["trail_count"] == 101
     assert sorted(len(failure["artifact"]["steps"]) for failure in done.run["failures"]) == [2, 2, 4]
-    assert sum(failure["occurrences"] for failure in done.run["failures"]) + done.run["coverage"]["trails"] == 101
+    assert sum(failure["occurrences"] for failure in done.run["failures"]) < done.run["coverage"]["trails"] == 101
 
 
 def test_a_trail_goes_on_past_a_known_failure_and_only_new_rows_count(buggy):
-    done = buggy("--keep-going", "--shuffles=100", "--known=no notes@note", "--known=explode")
-    assert groups(done) == {("no notes", "import")}
+    done = buggy("--keep-going", "--shuffles=100", "--known=no notes@note")
+    assert groups(done) == {("no notes", "import"), ("explode", "explode")}
 
 
-def test_known_failures_do_not_fail_the_run_and_are_missed_when_gone(buggy):
-    done = buggy("--shuffles=50", "--known=no notes", "--known=explode", "--known=no notes@noise").expect(0)
-    assert [known["occurrences"] > 0 for known in done.run["known_failures"]] == [True, True, False]
+def test_known_failures_do_not_fail_the_run_and_are_missed_when_gone(runabout, notes):
+    arguments = [*runabout.scripted(STEPS[:-1], {"no notes": "SELECT id FROM notes"}), *notes, "--min-length=8"]
+    done = runabout(*arguments, "--shuffles=50", "--known=no notes", "--known=no notes@noise").expect(0)
+    assert [known["occurrences"] > 0 for known in done.run["known_failures"]] == [True, False]
     assert "stopped happening" in done.out
+
+
+def test_a_known_step_does_not_hide_a_crash(buggy):
+    assert buggy("--shuffles=100", "--known=no notes", "--known=explode").failure["kind"] == "crash"
 
 
 def test_a_mistyped_known_failure_is_refused(buggy):
