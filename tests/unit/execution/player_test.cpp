@@ -57,7 +57,8 @@ class Playing : public testing::Test {
   Outcome play(const Plan& plan = {Mode::canonical}, const Allowance& allowance = {}) {
     if (!player) {
       player.emplace(std::vector<const Journey*>{&journey}, target, ShuffleOptions(), recorder, server.timer);
-      player->begin(player->set_up());
+      Beginning beginning{player->set_up()};
+      player->begin(beginning);
     }
     return player->play(plan, allowance);
   }
@@ -118,7 +119,7 @@ TEST_F(Playing, GoesOnAfterAKnownFailure) {
   journey.declaration.known_failures = {{"a"}};
   const Outcome outcome = play();
   EXPECT_EQ(outcome.ending, Ending::completed);
-  EXPECT_EQ(outcome.known_failures.size(), 1);
+  EXPECT_EQ(outcome.hidden.size(), 1);
 }
 
 TEST_F(Playing, TakesAFailureBetweenTrailsAsAnError) {

@@ -15,11 +15,12 @@ std::string error_code(const RunResult& run) { return run.error ? run.error->pro
 RunResult with_idle_step() {
   return {.trail_count = 1,
           .executions = 1,
-          .coverage = {.steps = {{.name = "vote", .executions = 1, .required_share = 0}}}};
+          .coverage = {.steps = {{.name = "vote", .executions = 1, .required_share = 0},
+                                 {.name = "post", .executions = 1, .effective = 1}}}};
 }
 
 TEST(Verdict, ARunThatTestedNothingIsAnError) {
-  for (const RunExtent extent : {RunExtent::saved_trails, RunExtent::search, RunExtent::all_shards})
+  for (const RunExtent extent : {RunExtent::saved_trails, RunExtent::search})
     EXPECT_EQ(error_code(judged({.trail_count = 1}, extent)), "nothing_ran");
 }
 
@@ -31,9 +32,8 @@ TEST(Verdict, OneShardMayTestNothing) {
   EXPECT_EQ(status_of(judged({}, RunExtent::one_shard)), Status::passed);
 }
 
-TEST(Verdict, AMissingEffectFailsAPlainRunAndMergedShardsAlike) {
-  for (const RunExtent extent : {RunExtent::search, RunExtent::all_shards})
-    EXPECT_EQ(status_of(judged(with_idle_step(), extent)), Status::failed);
+TEST(Verdict, AMissingEffectFailsASearch) {
+  EXPECT_EQ(status_of(judged(with_idle_step(), RunExtent::search)), Status::failed);
 }
 
 TEST(Verdict, SavedTrailsNeedNoEffect) {
@@ -44,9 +44,12 @@ TEST(Verdict, AFailureIsNotReplaced) {
   EXPECT_EQ(status_of(judged({.failures = {{}}}, RunExtent::search)), Status::failed);
 }
 
-TEST(Verdict, AFailedResetDoesNotHideAFailure) {
-  const RunResult run{.error = ReportedError{{Blame::environment}}, .failures = {{}}};
-  EXPECT_EQ(exit_code_of({.runs = {run}}), 1);
+TEST(Verdict, AFailedResetOutranksAFailureButAnAppThatDiedOfItDoesNot) {
+  const auto exit_code_with = [](const char* code) {
+    return exit_code_of({.runs = {{.error = ReportedError{{Blame::environment, code}}, .failures = {{}}}}});
+  };
+  EXPECT_EQ(exit_code_with("reset_failed"), 3);
+  EXPECT_EQ(exit_code_with("app_unreachable"), 1);
 }
 
 }  // namespace

@@ -7,7 +7,8 @@ namespace {
 
 std::string sample_answer() {
   Answer answer{.secrets = {std::string("a\0b", 3)}};
-  answer.set_up.emplace_back().memory["key"] = Object{{"list", List{1, 0.5, Blob{"x"}, Value()}}};
+  answer.beginning.instances.emplace_back().memory["key"] =
+      Object{{"list", List{1, 0.5, Blob{"x"}, Value()}}};
   answer.outcome = Outcome{.trail = {Mode::shuffled, -7, {{.move = 3, .draws = {{INT64_MIN}}}}},
                            .failure = Failure{.name = "n"}};
   std::string bytes;
@@ -18,7 +19,8 @@ std::string sample_answer() {
 TEST(Messages, ComeBackAsTheyWent) {
   const Answer answer = decode_answer(sample_answer());
   EXPECT_EQ(answer.secrets.at(0), std::string("a\0b", 3));
-  EXPECT_EQ(answer.set_up.at(0).memory.at("key"), Value(Object{{"list", List{1, 0.5, Blob{"x"}, Value()}}}));
+  EXPECT_EQ(answer.beginning.instances.at(0).memory.at("key"),
+            Value(Object{{"list", List{1, 0.5, Blob{"x"}, Value()}}}));
   EXPECT_EQ(answer.outcome->trail.executions.at(0).draws.at(0).value, INT64_MIN);
   EXPECT_EQ(answer.outcome->failure->name, "n");
 }
