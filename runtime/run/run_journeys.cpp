@@ -25,7 +25,8 @@ bool survives(RunResult& result, const std::function<void()>& part) {
     } else if (problem.message.find(result.error->problem.message) != std::string::npos) {
       result.error->problem.message = problem.message;  // which says the same, and more
     } else if (problem.code == "restore_failed") {
-      result.error->problem.message += "\n" + problem.message;
+      result.error->problem = {problem.blame, problem.code,
+                               result.error->problem.message + "\n" + problem.message};
     }
   }
   return false;

@@ -5,6 +5,14 @@
 namespace runabout {
 namespace {
 
+/// So that two increments weigh the same whether one look sees them or two.
+std::uint64_t distance(const Value& before, const Value& after) {
+  const auto* from = before.as<std::int64_t>();
+  const auto* to = after.as<std::int64_t>();
+  if (!from || !to) return 1;
+  return static_cast<std::uint64_t>(std::max(*from, *to)) - static_cast<std::uint64_t>(std::min(*from, *to));
+}
+
 void add(Footprint& sum, const TableChanges& table) {
   for (const auto& [before, after] : table.rows) {
     if (before.size() != after.size()) {
@@ -12,7 +20,7 @@ void add(Footprint& sum, const TableChanges& table) {
       continue;
     }
     for (std::size_t at = 0; at < after.size(); ++at) {
-      if (before[at] != after[at]) ++sum[{table.table, table.columns[at]}];
+      if (before[at] != after[at]) sum[{table.table, table.columns[at]}] += distance(before[at], after[at]);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Where the app's state changed, whatever the values.
+// Where the app's state changed, and by how much.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ struct Site {
   auto operator<=>(const Site&) const = default;
 };
 
-/// How many changes fell on each site.
+/// How much changed at each site: a count of changes, in which a whole number counts by how far it moved.
 using Footprint = std::map<Site, std::uint64_t>;
 
 inline void add(Footprint& sum, const Footprint& more) {

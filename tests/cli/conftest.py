@@ -47,8 +47,9 @@ def web(runabout, notes):
 
     def run(name, *flags, **parameters):
         app = [] if "--app" in flags or "--base-url" in flags else ["--app", WEB_APP]
+        data = [*notes, "--allow-unchanged"]  # it mostly echoes
         return runabout(
-            "run", TEST_PLUGINS / "web.so", "--journey", name, *app, *notes, *flags, *as_parameters(parameters)
+            "run", TEST_PLUGINS / "web.so", "--journey", name, *app, *data, *flags, *as_parameters(parameters)
         )
 
     return run

@@ -56,6 +56,6 @@ def test_an_invariant_that_reads_the_time_is_checked_though_nothing_was_written(
         "postgres": "extract(epoch FROM clock_timestamp())",
         "mysql": "unix_timestamp(sysdate(6))",
     }[database.engine]
-    [[deadline]] = database.sql(f"SELECT {clock} + 0.5")
+    [[deadline]] = database.sql(f"SELECT {clock} + 3")
     journey = runabout.scripted([{"name": "idle"}], {"not too late": f"SELECT 1 FROM notes WHERE {clock} > {deadline}"})
     assert runabout(*journey, "--db", database.url, "--time-limit", "60s").failure["name"] == "not too late"

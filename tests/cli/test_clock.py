@@ -20,8 +20,8 @@ def test_the_clock_moves_expires_cookies_and_is_back_for_the_next_trail(runabout
 
 @pytest.mark.parametrize("journey", ["travel", "travel by hook"])
 def test_the_clock_is_back_after_a_crash(runabout, journey):
-    done = runabout(*stateless(journey, crash="yes"), "--app", ALMANAC, "--known", "crash", "--shuffles", 1).expect(0)
-    assert done.run["known_failures"][0]["occurrences"] == 2
+    done = runabout(*stateless(journey, crash="yes"), "--app", ALMANAC, "--keep-going", "--shuffles", 1)
+    assert [(failure["name"], failure["occurrences"]) for failure in done.run["failures"]] == [("crash", 2)]
 
 
 def test_libfaketime_leaves_no_shared_memory_behind(runabout, tmp_path):

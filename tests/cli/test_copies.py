@@ -67,7 +67,8 @@ def test_a_copy_has_the_originals_owner_and_modes(runabout, puppet, database, tm
     os.chmod(database.location, 0o660)
     journey = puppet.journey({"look": sh("""stat -c '%u:%g %a' . found "$FILE" """)})
     _, app = puppet.app("{port} '' {dir}")
-    runabout(*journey, "--app", "FILE={db} " + app, "--db", database.url, "--dir", files, "--shuffles", 0).expect(0)
+    stores = ["--db", database.url, "--dir", files, "--allow-unchanged"]
+    runabout(*journey, "--app", "FILE={db} " + app, *stores, "--shuffles", 0).expect(0)
     assert puppet.results("look") == [["1234:5678 750\n1234:5678 640\n1234:5678 660\n"]]
 
 

@@ -56,7 +56,7 @@ def test_no_link_is_followed_out(runabout, puppet, uploads, tmp_path, escape, fa
     (uploads / "way out").symlink_to(outside)
     before = tree(uploads.parent), tree(outside)
     actions = {"escape": sh(escape.format(outside=outside))}
-    play(runabout, puppet, uploads, actions, "--shuffles", 0, "--known", "escape", escape=fault).expect(0)
+    play(runabout, puppet, uploads, actions, "--shuffles", 0, escape=fault).expect(1 if fault else 0)
     assert (tree(uploads.parent), tree(outside)) == before
 
 

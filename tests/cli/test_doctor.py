@@ -21,7 +21,7 @@ def test_a_sound_set_up_passes_and_what_the_app_wrote_is_undone(runabout, databa
     puppet.learn({"start": sql(WRITE) + sh("touch uploads/started")})
     with database.unchanged():
         done = runabout("doctor", STARTER, *puppet.app(), "--db", database.url, "--dir", uploads).expect(0)
-    subjects = ["plugin", "settings", "data", "app", "database", "privileges", "reset"]
+    subjects = ["plugin", "settings", "data", "app", "database", "privileges", "reset", "journey"]
     assert verdicts(done) == dict.fromkeys(subjects, "ok")
     assert puppet.log("start") and tree(uploads) == before
     assert not (runabout.folder / "uploads.runabout").exists()

@@ -6,6 +6,7 @@ import subprocess
 from typing import NamedTuple
 
 import pytest
+from databases import NO_WAIT
 from harness import BUILD, ROOT, environment
 
 SAMPLE = ROOT / "sample-plugins/forum"
@@ -46,18 +47,18 @@ def test_the_declared_order_misses(forum, bugs):
 
 @pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug.name)
 def test_shuffling_finds_the_shortest_trail(forum, bug):
-    found = forum(bug.name, "run", "--journey", bug.journey, "--shuffles", 50)
+    found = forum(bug.name, "run", "--journey", bug.journey, "--shuffles", 50, NO_WAIT)
     assert found.failure["name"] == bug.invariant
     assert found.steps == PUBLISHED + bug.last_steps
 
     trail = f"@{found.failure['file']}"
-    assert forum(bug.name, "replay", trail).failure["name"] == bug.invariant
+    assert forum(bug.name, "replay", trail, NO_WAIT).failure["name"] == bug.invariant
     forum("none", "replay", trail).expect(0)
 
 
 def test_only_interleaving_finds_the_cross_tenant_leak(forum):
     forum("tenant-count", "run", "--shuffles", 50).expect(0)
-    failure = forum("tenant-count", "run", "--interleave", "voting,voting").failure
+    failure = forum("tenant-count", "run", "--interleave", "voting,voting", NO_WAIT).failure
     assert failure["name"] == "communities.post_count matches its source"
     assert sorted((label, step) for label, step, *_ in failure["artifact"]["steps"]) == [
         ("A", "draft"),

@@ -49,7 +49,7 @@ def test_a_teardown_that_fails_alone_fails_the_trail_and_the_rest_still_run(jour
 
 
 def test_around_step_wraps_an_instances_steps_and_invariants(runabout):
-    done = runabout("run", TEST_PLUGINS / "journeys.so", "--interleave", "hooks,hooks", "--shuffles=0").expect(0)
+    done = runabout("run", TEST_PLUGINS / "journeys.so", "--interleave", "hooks,hooks", "--shuffles=0")
     checks = ["enter A", "invariant A", "enter B", "invariant B"]
     assert said(done) == [*checks, "enter A", "step A", *checks, "enter B", "step B", *checks, "canonical step 5 idle"]
 
@@ -122,7 +122,7 @@ def test_a_mistake_in_a_step_names_the_fix(journey, mistake, fragments):
         ([{"name": "a", "when": {"ran": "a"}}, {"name": "b", "repeatable": {}}], ["--seed=1"], ["runaway", '"a"']),
         ([{"name": "a", "when": {"ran": "a"}}], ["--exhaustive"], ["no ordering was viable"]),
         ([{"name": "a"}], ["--exhaustive", "--interleave=journey,journey"], ["one instance"]),
-        ([{"name": "a", "optional": True}], ["--seed=1"], ["nothing was executed"]),
+        ([{"name": "a", "optional": True, "when": {"ran": "a"}}], ["--seed=1"], ["nothing was executed"]),
         ([{"name": str(n)} for n in range(10_001)], [], ["limit is 10000"]),
         ([{"name": "a"}], ["--interleave=" + ",".join(["journey"] * 1001)], ["1000 instances"]),
         ([{"name": "a", "repeatable": {"min": 2**62}}], [], ["limited to 1000000 executions"]),

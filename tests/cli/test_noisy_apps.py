@@ -11,7 +11,7 @@ def test_a_late_write_can_be_waited_for(web, remedy):
 
 
 def test_a_lasting_violation_is_a_failure(web):
-    assert web("late writes", delay=60_000).steps == ["post"]
+    assert web("late writes", "--no-shrink", delay=60_000).steps == ["post"]
 
 
 def test_a_brief_violation_is_checked_again(web):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from databases import NO_WAIT
 from harness import ROOT, SCRIPTED
 
 GROUND = ROOT / "tests/bench/proving-ground"
@@ -26,7 +27,7 @@ def play(runabout, scenario, app_flags, *flags):
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 def test_the_bug_is_found_and_shrunk(runabout, scenario):
-    done, shortest = play(runabout, scenario, "", "--explore", "--seed=1")
+    done, shortest = play(runabout, scenario, "", "--explore", "--seed=1", NO_WAIT)
     assert len(done.steps) == shortest and done.failure["replays"] <= 60
 
 

@@ -5,7 +5,7 @@ import shlex
 import signal
 
 import pytest
-from databases import SERVERS, app_command, on, world
+from databases import NO_WAIT, SERVERS, app_command, on, world
 from harness import wait_for
 
 RACES = int(os.environ.get("RUNABOUT_TEST_RACES", 5))
@@ -29,7 +29,7 @@ def target(database):
         "INSERT INTO shows VALUES (1, 1, 0)",
     )
     with database.unchanged():
-        yield ["--app", app_command("box_office.py"), "--db", database.url]
+        yield ["--app", app_command("box_office.py"), "--db", database.url, NO_WAIT]
 
 
 @pytest.fixture

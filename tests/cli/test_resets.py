@@ -176,7 +176,7 @@ def test_a_set_up_that_fails_is_undone(runabout, database):
 @on("postgres")
 def test_rows_that_an_app_destroys_as_it_starts_are_not_lost(runabout, puppet, database):
     journey = puppet.journey({"start": sql("ALTER TABLE notes DROP body"), "look": sql(READ)})
-    done = runabout(*journey, *puppet.app_in_place(database), "--db", database.url).expect(3)
+    done = runabout(*journey, *puppet.app_in_place(database), "--db", database.url, NO_WAIT).expect(3)
     assert done.error["code"] == "restore_failed" and "restore --discard" in done.err
     assert database.sql("SELECT body FROM runabout_found.t0") == [["found"]]
 
@@ -262,7 +262,7 @@ def test_a_failed_command_does_not_show_the_password(runabout, database, flag):
 def test_a_reset_that_fails_does_not_hide_the_trails_failure(runabout, database):
     with database.unchanged():
         done = runabout(*one_step(runabout, WRITE, fault="fail"), "--db", database.url, "--after-reset", "false")
-    assert done.failure["name"] == "write" and done.error["code"] == "command_failed"
+    assert done.expect(3).run["failures"][0]["name"] == "write" and done.error["code"] == "command_failed"
 
 
 def test_a_blocked_reset_says_who_blocks_it(runabout, puppet, database):

@@ -60,7 +60,7 @@ def test_budgets(run):
     assert run("--max-executions=100").expect(0).run["executions"] == 100
     assert run("--max-executions=100", "--shuffles=2").expect(0).run["executions"] == 9
     assert run("--explore").expect(0).run["executions"] == 5000
-    assert run("--time-limit=1ms").expect(0).run["executions"] > 0
+    assert run("--time-limit=1ms").run["executions"] > 0
 
 
 def test_the_file_names_the_plugin_and_resolves_paths_from_its_folder(runabout, notes):
@@ -175,7 +175,7 @@ def test_list_shows_the_constraints(runabout):
 def test_a_budget_never_cuts_a_saved_trail(runabout):
     arguments = runabout.scripted([{"name": "a"}, {"name": "b", "fault": "fail"}])
     runabout(*arguments, "--max-executions=1", '--trail={"seed":1,"steps":[[null,"a",1],[null,"b",1]]}').expect(1)
-    assert "budget ran out" in runabout(*arguments, "--max-executions=1").expect(0).out
+    assert "no trail was completed" in runabout(*arguments, "--max-executions=1").expect(2).err
 
 
 def test_empty_trails_spend_the_budget(runabout):

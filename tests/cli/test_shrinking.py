@@ -145,8 +145,8 @@ def test_a_php_artifact_replays_and_shrinks_on_request(runabout, notes):
     artifact = r'{"seed":7,"steps":[[null,"noise",4,[12]],[null,"arm",1],[null,"\u00e9\/x",1]]}'
     assert runabout("replay", artifact, *arguments).failure["artifact"]["steps"] == [
         [None, "noise", 4, [9]],
-        [None, "arm", 1],
-        [None, "é/x", 1],
+        [None, "arm", 1, [95]],
+        [None, "é/x", 1, [8]],
     ]
     assert runabout("replay", artifact, *arguments, "--shrink").steps == ["arm", "é/x"]
 

@@ -4,7 +4,7 @@ import json
 import shlex
 
 import pytest
-from databases import NO_WAIT, app_command, on, running_app
+from databases import NO_WAIT, app_command, running_app
 from harness import TEST_PLUGINS, as_parameters
 
 BALLOT = TEST_PLUGINS / "ballot.so"
@@ -15,7 +15,11 @@ TABLES = [
     "CREATE TABLE polls (id varchar(40) PRIMARY KEY, name varchar(10))",
     *(f"CREATE TABLE {name} (n int)" for name in ("votes", "mails", "visits")),
 ]
-pytestmark = on("sqlite")
+
+
+@pytest.fixture
+def database(make_database):
+    return make_database("sqlite")
 
 
 @pytest.fixture

@@ -78,7 +78,7 @@ RUNABOUT_JOURNEY("sessions", journey) {
 }
 
 RUNABOUT_JOURNEY("polls", journey) {
-  const bool in_set_up = param("made") == "set-up";
+  const bool in_set_up = param("made", "") == "set-up";
   if (in_set_up) journey.set_up(make_polls);
   journey.step("make").act([in_set_up](Context& ctx) {
     if (!in_set_up) make_polls(ctx);
