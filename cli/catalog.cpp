@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compile.hpp"
-#include "replay_command.hpp"
 #include "run/run_journeys.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
@@ -101,7 +100,6 @@ Settings Catalog::settings_for(const JourneyNames& journeys) const {
   settings.plugin = general_.plugin;
   settings.shared_object = general_.shared_object;
   settings.replay_prefix = shell_quote(job_.invocation().program) + " replay";
-  settings.replay_suffix = flags_for_replay(job_.invocation(), job_.secrets);
   return settings;
 }
 
@@ -118,11 +116,11 @@ RunResult Catalog::conduct(const JourneyNames& journeys, const Settings& setting
     instances.push_back(*found);
   }
   job_.terminal.set_title(join(journeys, "+"));
-  return run_journeys(settings, instances, job_.terminal, job_.secrets);
+  return run_journeys(settings, instances, job_.terminal, job_.secrets.given);
 }
 
 bool Catalog::play(const JourneyNames& journeys, const Settings& settings) const {
-  const RunResult& run = job_.result.runs.emplace_back(conduct(journeys, settings));
+  RunResult& run = job_.result.runs.emplace_back(conduct(journeys, settings));
   job_.show(run, settings.coverage);
   const bool would_recur =
       run.error && (run.error->problem.blame == Blame::environment || run.error->problem.code == "usage");

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <iomanip>
 
+#include "replay_command.hpp"
 #include "report/formats.hpp"
 #include "report/github.hpp"
 #include "report/mask.hpp"
@@ -35,6 +36,8 @@ Path final_place(const Path& file) {
 }  // namespace
 
 Job::Job(Invocation invocation) : terminal(secrets), invocation_(std::move(invocation)) {
+  secrets.settings = texts_of_environment();
+  note_secrets(invocation_.flags);
   filter_log([this](std::string_view line) {
     terminal.clear_status();
     return printable(masked(line, secrets));
@@ -63,10 +66,16 @@ int Job::perform() {
   return exit_code_of(result);
 }
 
+void Job::note_secrets(const Source& source) {
+  std::ranges::move(texts_of(source), std::back_inserter(secrets.settings));
+}
+
 void Job::read_config() {
   const Path usual = "runabout.toml";
   if (invocation_.command->groups == 0) return;
   if (invocation_.config || fs::exists(usual)) config_ = read_config_file(invocation_.config.value_or(usual));
+  note_secrets(config_.general);
+  for (const auto& [journey, own] : config_.by_journey) note_secrets(own);
 }
 
 Sources Job::sources(const std::string& journey) const {
@@ -80,7 +89,7 @@ Sources Job::sources(const std::string& journey) const {
 
 Settings Job::settings(const std::string& journey) {
   Settings read = settings_from(sources(journey));
-  std::ranges::move(secrets_in(read), std::back_inserter(secrets));
+  std::ranges::move(secrets_in(read), std::back_inserter(secrets.given));
   return read;
 }
 
@@ -88,10 +97,12 @@ std::optional<Path> Job::named_plugin(std::size_t operand) const {
   return operand < invocation_.operands.size() ? invocation_.operands[operand] : sources().path("plugin");
 }
 
-void Job::show(const RunResult& run, bool with_coverage) {
-  const Result shown = masked(Result{.runs = {run}}, secrets);
-  terminal.print_run(shown.runs.front(), with_coverage);
-  if (shown.runs.front().error) terminal.print_error(*shown.runs.front().error);
+void Job::show(RunResult& run, bool with_coverage) {
+  run = masked(std::move(run), secrets);
+  // Only now is it known which parameters are the actors' secrets.
+  if ((invocation_.command->groups & target_group) != 0) add_replay_flags(run, invocation_, secrets);
+  terminal.print_run(run, with_coverage);
+  if (run.error) terminal.print_error(*run.error);
 }
 
 void Job::check_report_files() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/commands.hpp"
+#include "report/mask/secrets.hpp"
 #include "run/settings.hpp"
 #include "settings/sources.hpp"
 #include "terminal.hpp"
@@ -29,14 +30,15 @@ class Job {
   /// The operand of that number, else the file's `plugin`.
   std::optional<Path> named_plugin(std::size_t operand) const;
 
-  /// Masks and prints it.
-  void show(const RunResult& run, bool with_coverage);
+  /// Masks it, completes its replay commands if this command played it, and prints it.
+  void show(RunResult& run, bool with_coverage);
 
-  std::vector<std::string> secrets;
+  Secrets secrets;
   Terminal terminal;
   Result result;
 
  private:
+  void note_secrets(const Source& source);
   void read_config();
   void check_report_files();
   void write_reports();

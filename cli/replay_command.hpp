@@ -2,11 +2,13 @@
 #pragma once
 
 #include "commands/commands.hpp"
+#include "report/mask/secrets.hpp"
+#include "run/result.hpp"
 
 namespace runabout {
 
-/// Those of the invocation that say what to play against, quoted for a shell, each after a space. A secret in
-/// one becomes an environment variable.
-std::string flags_for_replay(const Invocation& invocation, const std::vector<std::string>& secrets);
+/// Ends each of the run's replay commands with those of the invocation that say what to play against. A
+/// secret in one becomes an environment variable.
+void add_replay_flags(RunResult& run, const Invocation& invocation, Secrets& secrets);
 
 }  // namespace runabout

@@ -56,7 +56,7 @@ std::string status_of(const Progress& progress) {
 
 }  // namespace
 
-Terminal::Terminal(const std::vector<std::string>& secrets)
+Terminal::Terminal(Secrets& secrets)
     : secrets_(secrets), shows_status_(is_terminal(STDERR_FILENO)), next_status_(now() + status_interval) {}
 
 void Terminal::print(std::string_view text) {
@@ -87,7 +87,7 @@ void Terminal::progressed(const Progress& progress) {
 
 void Terminal::completed(const ReportedTrail& trail) {
   clear_status();
-  put(STDERR_FILENO, masked(console_trail(trail), secrets_));
+  put(STDERR_FILENO, console_trail(masked(trail, secrets_)));
 }
 
 }  // namespace runabout

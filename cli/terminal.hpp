@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/console.hpp"
+#include "report/mask/secrets.hpp"
 #include "run/observer.hpp"
 
 namespace runabout {
@@ -9,7 +10,7 @@ namespace runabout {
 class Terminal final : public Observer {
  public:
   /// `secrets` outlives it, and may grow.
-  explicit Terminal(const std::vector<std::string>& secrets);
+  explicit Terminal(Secrets& secrets);
 
   void print(std::string_view text);
   void print_run(const RunResult& run, bool with_coverage);
@@ -23,7 +24,7 @@ class Terminal final : public Observer {
   void completed(const ReportedTrail& trail) override;
 
  private:
-  const std::vector<std::string>& secrets_;
+  Secrets& secrets_;
   std::string title_;
   bool shows_status_;
   bool status_is_up_ = false;

@@ -29,7 +29,7 @@ void report(Job& job) {
   std::vector<Result> results;
   std::ranges::transform(job.invocation().operands, std::back_inserter(results), read_report);
   job.result = merge(std::move(results));
-  for (const RunResult& run : job.result.runs) job.show(run, job.sources().is_on("coverage"));
+  for (RunResult& run : job.result.runs) job.show(run, job.sources().is_on("coverage"));
 }
 
 }  // namespace runabout

@@ -67,7 +67,13 @@ void CurrentExecution::set_caption(std::optional<std::string> text) {
 }
 
 void CurrentExecution::note_exchange(const Exchange& exchange) {
-  if (plan_.detailed) recorder_.note_exchange(execution_.exchanges.emplace_back(exchange));
+  if (!plan_.detailed) return;
+  // A kept body is copied many times on its way into the reports.
+  constexpr std::size_t longest_kept = std::size_t{8} << 20;
+  Exchange& kept = execution_.exchanges.emplace_back(exchange);
+  if (kept.response.body.size() > longest_kept)
+    abbreviate(kept.response.body, longest_kept).swap(kept.response.body);
+  recorder_.note_exchange(kept);
 }
 
 void CurrentExecution::note_final_reply(const Reply& reply) {

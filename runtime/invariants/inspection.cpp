@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/regex.hpp"
+#include "support/secret_names.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -35,9 +37,10 @@ Names texts(const Value& spec, std::string_view key) {
 }
 
 /// "a=1, b=2" for the first cells of a row.
-std::string pairs(const Names& columns, const Row& row) {
+std::string pairs(std::string_view table, const Names& columns, const Row& row) {
   Names shown;
-  for (std::size_t i = 0; i < columns.size(); ++i) shown.push_back(columns[i] + "=" + display(row[i]));
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    shown.push_back(columns[i] + "=" + display_cell(table, columns, row, i));
   return join(shown, ", ");
 }
 
@@ -122,7 +125,7 @@ class NamedTable {
   /// What to say about a row from `select`. It outlives the table.
   std::function<Violation(const Row&, std::string_view)> describer() const {
     return [name = name_, key = key_](const Row& row, std::string_view problem) {
-      const std::string which = pairs(key, row);
+      const std::string which = pairs(name, key, row);
       return Violation{which, fmt::format("{} {}: {}", name, which, problem)};
     };
   }
@@ -141,11 +144,14 @@ Inspection column_equals(const NamedTable& table, const Value& spec, const std::
   // Only a definite "equal" passes, or NULL on both sides: each engine spells null-safe equality differently.
   const std::string differs =
       fmt::format("NOT COALESCE({0} = {1}, {0} IS NULL AND {1} IS NULL)", stored, expected);
+  const auto shown = [name, from = text(spec, "table")](const Value& cell) {
+    return display_cell(from, {name}, {cell}, 0);
+  };
   return rows_are_violations(table.select(stored + ", " + expected, differs, spec),
-                             [name, describe = table.describer()](const Rows&, const Row& row) {
-                               return describe(
-                                   row, fmt::format("{} stored {}, expected {}", name,
-                                                    display(row[row.size() - 2]), display(row.back())));
+                             [name, shown, describe = table.describer()](const Rows&, const Row& row) {
+                               return describe(row,
+                                               fmt::format("{} stored {}, expected {}", name,
+                                                           shown(row[row.size() - 2]), shown(row.back())));
                              });
 }
 
@@ -181,7 +187,8 @@ Inspection references(Connection& database, const Schema& schema, const NamedTab
   return rows_are_violations(
       child.select(reference, condition, spec, joined),
       [=, describe = child.describer()](const Rows&, const Row& row) {
-        return describe(row, fmt::format("{} is {}, {} {}", name, display(row.back()), problem, parent_name));
+        return describe(row, fmt::format("{} is {}, {} {}", name, display_cell("", {name}, {row.back()}, 0),
+                                         problem, parent_name));
       });
 }
 
@@ -193,7 +200,7 @@ Inspection unique(const NamedTable& table, const Value& spec) {
       fmt::format("SELECT {0}, COUNT(*) FROM {1} WHERE {2} GROUP BY {0} HAVING COUNT(*) > 1 ORDER BY {0}",
                   table.columns(names), table.quoted(), condition),
       [names, name = text(spec, "table")](const Rows&, const Row& row) {
-        const std::string which = pairs(names, row);
+        const std::string which = pairs(name, names, row);
         return Violation{which, fmt::format("{} {}: {} rows, expected 1", name, which, display(row.back()))};
       });
 }
@@ -278,8 +285,11 @@ Inspection prepare_inspection(const InvariantDefinition& invariant, Connection& 
                               const Schema& schema) {
   const Value& spec = invariant.spec;
   if (invariant.kind == InvariantKind::sql) {
-    return rows_are_violations(text(spec, "sql"), [](const Rows& rows, const Row& row) {
-      return Violation{row.empty() ? "" : display(row.front()), pairs(rows.columns, row)};
+    static const Regex source(R"((?i)\b(?:from|join)\s+([\w."`]*\w))");
+    std::string tables;  // whose names hint at secrets
+    source.each(text(spec, "sql"), [&](const RegexMatch& found) { tables.append(" ").append(found[1]); });
+    return rows_are_violations(text(spec, "sql"), [tables](const Rows& rows, const Row& row) {
+      return Violation{row.empty() ? "" : display(row.front()), pairs(tables, rows.columns, row)};
     });
   }
   const NamedTable table(database, schema, text(spec, "table"), optional_text(spec, "key"));

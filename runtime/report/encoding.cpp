@@ -84,29 +84,6 @@ Escape escape_at(std::string_view text) {
 
 }  // namespace
 
-std::optional<Decoded> decode_with_positions(std::string_view text, Encoding encoding) {
-  const std::string_view opener = openers_of(encoding);
-  Decoded decoded;
-  std::size_t done = 0;
-  const auto copy_up_to = [&](std::size_t end) {
-    decoded.text += text.substr(done, end - done);
-    for (; done < end; ++done) decoded.starts.push_back(done);
-  };
-  for (std::size_t at = text.find_first_of(opener); at != std::string_view::npos;
-       at = text.find_first_of(opener, std::max(at + 1, done))) {
-    const Escape escape = escape_at(text.substr(at));
-    if (escape.length == 0) continue;
-    copy_up_to(at);
-    decoded.text += escape.meaning;
-    decoded.starts.resize(decoded.text.size(), at);
-    done += escape.length;
-  }
-  if (done == 0) return std::nullopt;
-  copy_up_to(text.size());
-  decoded.starts.push_back(text.size());
-  return decoded;
-}
-
 struct Reading::Decoding {
   std::string text;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> ends{{0, 0}};  ///< Of each escape: here, and before.

@@ -1,7 +1,6 @@
 // The ways in which text is escaped inside URLs, JSON and HTML.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,14 +17,6 @@ enum class Encoding {
   html,
   any,  ///< Percent, backslash and HTML at once.
 };
-
-struct Decoded {
-  std::string text;
-  std::vector<std::size_t> starts;  ///< Where each byte of `text`, and then its end, stood before decoding.
-};
-
-/// Nothing if the text holds no escape. A broken escape stands for itself.
-std::optional<Decoded> decode_with_positions(std::string_view text, Encoding encoding);
 
 std::string decode(std::string_view text, Encoding encoding);
 

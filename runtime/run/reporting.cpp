@@ -56,7 +56,7 @@ std::string replay_command(const std::string& file, const Artifact& artifact, co
   const std::string plugin = file.empty() || !is_under_working_directory(settings.plugin)
                                  ? " " + shell_quote(settings.plugin.native())
                                  : "";
-  return fmt::format("{} {}{}{}", settings.replay_prefix, trail, plugin, settings.replay_suffix);
+  return fmt::format("{} {}{}", settings.replay_prefix, trail, plugin);
 }
 
 std::vector<std::string> also_broken(const Outcome& shrunk, const Outcome& found) {

@@ -58,9 +58,7 @@ struct Settings {
   bool verbose = false;
   bool coverage = false;
 
-  /// The replay commands are these around the trail's file.
-  std::string replay_prefix;
-  std::string replay_suffix;
+  std::string replay_prefix;  ///< A replay command is this, the trail, and the flags that the caller adds.
 };
 
 /// A store is copied if the app can be told where the copy is. The settings outlive the policy.

@@ -13,6 +13,12 @@ Problem Problem::from(const std::exception& exception) {
   if (const auto* error = dynamic_cast<const Error*>(&exception)) {
     return {error->blame(), error->code(), error->what()};
   }
+  if (dynamic_cast<const std::bad_alloc*>(&exception)) {
+    return {
+        Blame::environment, "system",
+        "out of memory. A response or a report within its limit takes many times its size once it is read as "
+        "JSON; allow more memory, or ask the app for less"};
+  }
   return {Blame::environment, "system", exception.what()};
 }
 

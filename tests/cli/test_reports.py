@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from html.parser import HTMLParser
 from urllib.parse import parse_qs
 from xml.etree import ElementTree
@@ -48,7 +49,7 @@ def forum(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def gossip(tmp_path_factory):
-    values = {"name": AWKWARD.removesuffix("\udcff"), "text": AWKWARD, "password": PASSWORD, "api_key": API_KEY}
+    values = {"name": AWKWARD.removesuffix("\udcff"), "text": AWKWARD, "password": PASSWORD, "badge": API_KEY}
     parameters = [f"--param={key}={value}" for key, value in values.items()]
     arguments = [TEST_PLUGINS / "gossip.so", "--app", app_command("gossip.py"), "--verbose", *parameters]
     return Reported(tmp_path_factory.mktemp("gossip"), *arguments)
@@ -130,6 +131,17 @@ def test_a_report_too_large_to_read_names_the_limit(runabout, size, message):
     with open(runabout.folder / "large.json", "w") as file:
         file.truncate(size << 20)
     assert message in runabout.shell("ulimit -v 1000000; runabout report large.json").expect(2).err
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizer reserves more than any cap")
+@pytest.mark.parametrize("size, message", [(63, "answered 500"), (65, "passed the limit of 64 MiB")])
+def test_a_response_near_its_limit_is_reported_within_2_gb(runabout, size, message):
+    command = [sys.executable, ROOT / "tests/cli/apps/flood.py", "{port}"]
+    with listening(runabout.folder, command) as url:
+        run = f"run {TEST_PLUGINS}/web.so --journey 'one request' --param path=/{size} --base-url {url} --reset none"
+        done = runabout.shell(f"ulimit -v 2000000; runabout {run} --no-shrink {shlex.join(writing('run'))}")
+    assert message in done.expect(1).out
+    assert (runabout.folder / "run.json").stat().st_size < 10 << 20
 
 
 def test_an_annotation_points_at_the_journey_and_only_on_github(forum):

@@ -8,7 +8,7 @@ RUNABOUT_PLUGIN(plugin) {
   journey.form_guard("web", "/login", "user", "password");
   journey.actor("ana")
       .login("web", "ana", runabout::param("password"))
-      .header("X-Api-Key", runabout::param("api_key"));
+      .header("X-Api-Key", runabout::param("badge"));
   journey.step("step " + name).repeatable(2).act([text](runabout::Context& ctx) {
     ctx.as("ana").post_form("/notes", {{"body", ctx.pick({text})}});
   });

@@ -1,238 +1,209 @@
 #include "report/mask/finder.hpp"
 
-#include <algorithm>
-#include <cctype>
-
 #include "report/encoding.hpp"
 #include "report/http_syntax.hpp"
-#include "report/mask/names.hpp"
 #include "support/base64.hpp"
+#include "support/interrupt.hpp"
+#include "support/regex.hpp"
 #include "support/secret_names.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
 namespace {
 
-using FoundSecrets = std::vector<FoundSecret>;
+/// One that is never closed ends with its line. In text that was escaped twice, a quote only looks unescaped.
+const std::string quoted = R"re("((?:\\\\"\w|[^"\\\n]|\\.)*)"?|'((?:[^'\\\n]|\\.)*)'?)re";
+const std::string shell_word = "(?:" + quoted + R"(|([^-\s;&|<>()`"'][^\s;&|<>()`"']*)))";
 
-/// How far to look for the end of a tag or a list. It keeps the work linear whatever the text holds.
-constexpr std::size_t reach = 8192;
-constexpr std::size_t longest_name = 100;
+struct Rule {
+  std::string_view name;  ///< Empty if it is the first group. The secret is the last.
+  Regex pattern;
+  Encoding encoding = Encoding::none;
+};
 
-std::string_view until(std::string_view text, std::string_view stops) {
-  return text.substr(0, text.find_first_of(stops));
-}
-
-void skip(std::string_view& text, std::string_view characters) {
-  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
-}
-
-bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-std::string_view take_until(std::string_view& text, std::string_view stops) {
-  const std::string_view taken = until(text, stops);
-  text.remove_prefix(taken.size());
-  return taken;
-}
-
-bool opens_quote(std::string_view text) { return text.starts_with('"') || text.starts_with('\''); }
-
-/// Takes a quoted string off the front and returns its inside. One that is never closed ends with its line.
-std::string_view take_quoted(std::string_view& text) {
-  std::size_t end = 1;
-  // Text that was escaped twice has quotes that only look unescaped; a real end is not followed by more of a
-  // word.
-  const auto closes = [&](std::size_t at) {
-    const char next = at + 1 < text.size() ? text[at + 1] : ' ';
-    return text[at] == text.front() &&
-           (text[at - 1] != '\\' || std::string_view(",}]) \t\r\n>;").find(next) != std::string_view::npos);
+const std::vector<Rule>& rules() {
+  static const std::string name = "([\\w-]*" + telling_words() + "[\\w-]*)";
+  const auto after = [](const std::string& program, const std::string& flag) {
+    return Regex("\\b(?:" + program + R"()(?:[ \t]+[^\s;&|]+)*?[ \t]+)" + flag + shell_word);
   };
-  while (end < text.size() && !closes(end) && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
-  const std::string_view inside = text.substr(1, end - 1);
-  text.remove_prefix(std::min(end + 1, text.size()));
-  return inside;
+  static const std::vector<Rule> all{
+      {"private key",
+       Regex(R"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:[^-]|-{1,4}[^-])*-----END [A-Z ]*-----|)"
+             R"((?:(?:\s|\\[rn])*[\w+/=]{16,})+))")},
+      {"private key",
+       Regex(R"((?:[\w+/=]{40,}\s+)+(?:[\w+/=]+\s+)?-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----)")},
+      {"token", Regex(R"(\beyJ[\w-]+\.eyJ[\w-]*(?:\.[\w-]+)?)")},
+      {"token",
+       Regex(
+           R"(\b(?:gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt)-|x(?:ox[a-z]|app)-|[sr]k_(?:live|test)_|)"
+           R"(whsec_|sk-(?:ant|proj)-|pypi-AgE|do[opr]_v1_|shp(?:at|ss|ca)_|hv[sb]\.|AIza|)"
+           R"(GOCSPX-|ya29\.|dckr_pat_|SG\.[\w-]{22}\.)[\w-]{20,}|\b(?:sk-|npm_|hf_)[[:alnum:]]{32,}|\bA[KS]IA[A-Z\d]{16}\b)")},
+      {"password hash", Regex(R"(\$(?:2[abxy]|argon2(?:id|i|d))\$[\w$=,./+]{40,})")},
+      {"password", Regex(R"(://[^\s/"<>:]*:([^\s/"<>]+)@)"), Encoding::percent},
+      {"key", Regex(R"((?:https?|wss?)://([^\s/"<>:]+)@)"), Encoding::percent},
+      {"key", Regex(R"((?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]+))")},
+      {"token", Regex(R"(\bBearer ([\w.~+/=-]*[\d_.~+/=-][\w~+/=-]+|[\w.~+/=-]+\d|[[:alpha:]]{16,}))")},
+      {"password", after(R"(mysql\w*|mariadb[\w-]*)", "-p")},
+      {"password", after("redis-cli|valkey-cli", R"(-a[ \t]+)")},
+      {"password", after(R"(sshpass|mongo(?:sh|dump|restore)?|docker login)", R"(-p[ \t]*)")},
+      {"password", after("curl", R"((?:-[a-zA-Z]*u|--user)[ \t]*["']?[^\s:]*:)")},
+      {"", Regex(R"((?:^|[\s"'])--?)" + name + R"([ \t]+)" + shell_word)},
+      {"", Regex('<' + name + R"(>\s*([^<\n]*[^<\s]))"), Encoding::html},
+  };
+  return all;
 }
 
-bool is_word(std::string_view text) {
-  return std::ranges::all_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
-}
+class Finder {
+ public:
+  Finder(std::string_view text, const OnSecret& found) : text_(text), found_(found) {}
 
-bool is_name_character(unsigned char c) {
-  return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '[' || c == ']' || c == '%';
-}
-
-void add(FoundSecrets& found, std::string_view name, std::string_view written, Encoding encoding) {
-  std::string value = decode(written, encoding);
-  if (is_secret(name, value)) found.push_back({written, std::move(value), std::string(name)});
-}
-
-void add_credentials(FoundSecrets& found, std::string_view header) {
-  const std::string_view scheme = until(header, " ");
-  const bool has_scheme = scheme.size() < header.size() && is_word(scheme);
-  const std::string_view written = trim(has_scheme ? header.substr(scheme.size()) : header);
-  const auto login = equal_ignoring_case(scheme, "Basic") ? from_base64(written) : std::nullopt;
-  if (!login || login->find(':') == std::string::npos) {
-    add(found, "token", written, Encoding::none);
-    return;
+  void find_all(std::string_view name) const {
+    static const Regex seal(R"(\{\{SEALED:([^:\s]*):([^}\s]*)\}*)");
+    static const Regex tag(R"(<\w(?:[^<>"']|"[^"]*"|'[^']*')*>)");
+    static const Regex object(R"(\{(?:[^{}"\\]|"(?:[^"\\]|\\.)*")*\})");
+    if (!name.empty()) add_named(name, text_, Encoding::none);
+    each(seal, text_, [&](const RegexMatch& m) {
+      found_({m[0], decode(m[2], Encoding::percent), decode(m[1], Encoding::percent)});
+    });
+    for (const Rule& rule : rules()) {
+      each(rule.pattern, text_, [&](const RegexMatch& m) {
+        if (!m[0].starts_with("<code>")) add(rule.name.empty() ? m[1] : rule.name, m.last(), rule.encoding);
+      });
+    }
+    each(tag, text_, [&](const RegexMatch& m) { add_record(m[0], Encoding::html); });
+    each(object, text_, [&](const RegexMatch& m) { add_record(m[0], Encoding::backslash); });
+    add_assignments();
   }
-  found.push_back({written, *login, "login"});
-  // Neither half is written here, but either may be elsewhere. Some APIs take a token for the user's name.
-  const std::string user(until(*login, ":"));
-  found.push_back({written.substr(0, 0), login->substr(user.size() + 1), "password"});
-  if (looks_generated(user)) found.push_back({written.substr(0, 0), user, "token"});
-}
 
-bool is_authorization(std::string_view name) { return lower_case(name).ends_with("authorization"); }
-
-bool is_cookie_header(std::string_view name) {
-  return equal_ignoring_case(name, "Cookie") || equal_ignoring_case(name, "Set-Cookie");
-}
-
-void add_named(FoundSecrets& found, std::string_view name, std::string_view written, Encoding encoding) {
-  if (is_authorization(name)) {
-    add_credentials(found, written);
-  } else if (is_cookie_header(name) && written.find('=') != std::string_view::npos) {
+ private:
+  void add_named(std::string_view name, std::string_view written, Encoding encoding) const {
+    if (lower_case(name).ends_with("authorization")) return add_credentials(written);
+    if (!lower_case(name).ends_with("cookie") || written.find('=') == std::string_view::npos)
+      return add(name, written, encoding);
     for (const auto& [cookie, value] : cookies_in(name, written)) {
-      if (!is_secret_cookie(cookie, value)) continue;
-      const bool doubtful = hint_of(cookie) == Hint::none && !looks_generated(value);
-      found.push_back({value, decode(value, Encoding::percent), std::string(cookie), doubtful});
+      const bool is_preference =
+          is_among({"lang", "language", "locale", "theme", "tz", "timezone"}, lower_case(cookie));
+      if (is_preference || !is_secret("password", value)) continue;
+      const bool is_doubtful = !is_secret(cookie, value) && !is_secret("key", value);
+      found_({value, decode(value, Encoding::percent), std::string(cookie), is_doubtful});
     }
-  } else {
-    add(found, name, written, encoding);
   }
-}
 
-/// The strings of a list or an object under a secret's name, less keys and sentences such as "is too short".
-void add_contents(FoundSecrets& found, std::string_view name, std::string_view text) {
-  const bool is_list = text.starts_with('[');
-  for (int depth = 0; !text.empty();) {
-    if (opens_quote(text)) {
-      const std::string_view item = take_quoted(text);
-      const bool counts = is_list ? item.find(' ') == std::string_view::npos : looks_generated(item);
-      if (counts && !text.starts_with(':')) add_named(found, name, item, Encoding::backslash);
-      continue;
+  void each(const Regex& pattern, std::string_view text,
+            const std::function<void(const RegexMatch&)>& use) const {
+    stop_if_interrupted_in(text_);
+    pattern.each(text, [&](const RegexMatch& match) {
+      stop_if_interrupted_in(text_);
+      use(match);
+    });
+  }
+
+  void add(std::string_view name, std::string_view written, Encoding encoding, bool is_prose = false) const {
+    static const Regex chosen_by_people("(?i)pass|secret");
+    const std::string value = decode(written, encoding);
+    if (!is_secret(name, value)) return;
+    found_({written, value, std::string(name),
+            is_plain_word(value) && (is_prose || !chosen_by_people.occurs_in(name))});
+  }
+
+  void add_credentials(std::string_view header) const {
+    static const Regex parts(R"((?:([[:alpha:]]+) +)?(.*))");
+    const RegexMatch m = parts.at_start_of(header);
+    const auto login = equal_ignoring_case(m[1], "Basic") ? from_base64(m[2]) : std::nullopt;
+    const std::size_t colon = login ? login->find(':') : std::string::npos;
+    if (colon == std::string::npos) return add("token", m[2], Encoding::none);
+    found_({m[2], *login, "login"});
+    // Neither half is written here, but either may be elsewhere. Some APIs take a token for the user's name.
+    found_({header.substr(0, 0), login->substr(colon + 1), "password"});
+    if (is_secret("key", login->substr(0, colon)))
+      found_({header.substr(0, 0), login->substr(0, colon), "token"});
+  }
+
+  /// A tag or a flat object, in which one member names what another holds.
+  void add_record(std::string_view record, Encoding encoding) const {
+    static const Regex telling(telling_words());
+    static const Regex member(R"(([\w-]+)["']?\s*[=:]\s*(?:)" + quoted + R"(|([^\s>,}\\][^\s>,}]*)))");
+    if (!telling.occurs_in(record)) return;
+    std::string_view name;
+    std::string_view value;
+    each(member, record, [&](const RegexMatch& m) {
+      const std::string key = lower_case(m[1]);
+      const bool names = is_among({"name", "key", "id", "type", "setting"}, key) && !is_secret_name(name);
+      if (names && m.last().find(' ') == std::string_view::npos && may_name_a_secret(m.last()))
+        name = m.last();
+      if (key == "value" || key == "content") value = m.last();
+    });
+    if (lower_case(record.substr(0, 9)) == "<textarea") {
+      const std::string_view rest = text_.substr(end_in(text_, record));
+      value = trim(rest.substr(0, rest.find('<')));
     }
-    if (text.front() == '[' || text.front() == '{') ++depth;
-    if ((text.front() == ']' || text.front() == '}') && --depth == 0) return;
-    text.remove_prefix(1);
+    if (!value.empty()) add_named(name, value, encoding);
   }
-}
 
-bool may_assign(std::string_view rest) {
-  if (opens_quote(rest)) rest.remove_prefix(1);
-  skip(rest, " \t");
-  return rest.starts_with(':') || rest.starts_with('=');
-}
-
-/// Whatever `rest`, the text after a secret's name, assigns to that name. Returns the text after it.
-std::string_view add_assigned(FoundSecrets& found, std::string_view name, std::string_view rest) {
-  const bool name_is_quoted = take(rest, "\"") || take(rest, "'");
-  skip(rest, " \t");
-  if (rest.starts_with("::") || rest.starts_with("://")) return rest;
-  const bool is_equals = take(rest, "=>") || take(rest, "==") || take(rest, "=");
-  if (!is_equals && !take(rest, ":")) return rest;
-  skip(rest, name_is_quoted ? " \t\r\n" : " \t");
-
-  if (opens_quote(rest)) {
-    std::string_view after = rest;
-    add_named(found, name, take_quoted(after), Encoding::backslash);
-  } else if ((rest.starts_with('[') || rest.starts_with('{')) && name_is_quoted) {
-    add_contents(found, name, rest.substr(0, reach));
-  } else if (is_authorization(name) || is_cookie_header(name)) {
-    add_named(found, name, trim(take_until(rest, "\r\n")), Encoding::none);
-  } else if (name_is_quoted) {
-    add(found, name, take_until(rest, " \t\r\n,]}"), Encoding::none);
-  } else if (!rest.starts_with("\\\"")) {  // which is read once its backslashes are decoded
-    std::string_view value = until(rest, " \t\r\n&\"<>");
-    if (value.ends_with(',') || value.ends_with(';') || value.ends_with('\'')) value.remove_suffix(1);
-    const std::size_t before = found.size();
-    add(found, name, value, is_equals ? Encoding::form : Encoding::none);
-    if (found.size() > before && !is_equals) found.back().is_doubtful = is_word(value);
-    if (found.size() > before || value.size() > reach) rest.remove_prefix(value.size());
+  void add_assignments() const {
+    static const Regex assignment(R"(([\w%\[\]-]*)" + telling_words() +
+                                  R"([\w%\[\]-]*)(?:(["'])[ \t]*(?:=>|[=:])\s*|[ \t]*(=>|==|[=:])[ \t]*))");
+    for (RegexMatch m = assignment.find(text_); m;) {
+      stop_if_interrupted_in(text_);
+      const std::string name = decode(m[1], Encoding::percent);
+      const std::string_view rest = text_.substr(end_in(text_, m[0]));
+      const std::string_view value =
+          may_name_a_secret(name) ? add_assigned(name, m[3], rest) : rest.substr(0, 0);
+      // A short value may hold an assignment of its own. To reread long ones would take quadratic time.
+      m = assignment.find(text_, end_in(text_, value.size() > 200 ? value : m[0]));
+    }
   }
-  return rest;
-}
 
-/// An `<input>` or a `<meta>`, whose name stands in one attribute and whose value in another.
-void add_from_tag(FoundSecrets& found, std::string_view tag) {
-  std::string_view name;
-  std::string_view value;
-  bool is_password = false;
-  for (skip(tag, " \t\r\n/"); !tag.empty() && tag.front() != '>' && tag.front() != '<';
-       skip(tag, " \t\r\n/")) {
-    const std::string attribute = lower_case(take_until(tag, " \t\r\n=<>"));
-    skip(tag, " \t\r\n");
-    if (!take(tag, "=")) continue;
-    skip(tag, " \t\r\n");
-    const std::string_view text = opens_quote(tag) ? take_quoted(tag) : take_until(tag, " \t\r\n>");
-    if (attribute == "name" || (attribute == "id" && name.empty())) name = text;
-    if (attribute == "value" || attribute == "content") value = text;
-    if (attribute == "type") is_password = equal_ignoring_case(text, "password");
+  /// Returns what it read of `rest`. `sign` is empty after a name in quotes, as in JSON.
+  std::string_view add_assigned(const std::string& name, std::string_view sign, std::string_view rest) const {
+    static const Regex in_quotes(quoted);
+    static const Regex in_json(R"([^\s,\]}]*)");
+    static const Regex bare(R"((?:[^\s&"<>`\\:](?:[^\s&"<>`]*[^\s&"<>`,;'])?)?)");
+    static const Regex header("(?i)(?:authorization|cookie)$");
+    static const Regex prose("//|[A-Za-z][a-z]{0,9} [a-z]");
+    if (const RegexMatch m = in_quotes.at_start_of(rest)) {
+      add_named(name, m.last(), Encoding::backslash);
+      return m[0];
+    }
+    if (sign.empty() && add_contents(name, rest)) return rest.substr(0, 0);
+    if (!sign.empty() && header.occurs_in(name)) {
+      const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+      add_named(name, line, Encoding::none);
+      return line;
+    }
+    const std::string_view value = (sign.empty() ? in_json : bare).at_start_of(rest)[0];
+    if (sign != ":" || !prose.at_start_of(rest))
+      add(name, value, sign == ":" ? Encoding::none : Encoding::form, sign == ":");
+    return value;
   }
-  add(found, is_password ? "password" : name, value, Encoding::html);
-}
 
-/// `rest` follows the "://" of a URL.
-void add_userinfo(FoundSecrets& found, std::string_view scheme, std::string_view rest) {
-  const std::string_view authority = until(rest, " \t\r\n/\"<>");
-  const std::size_t at = authority.rfind('@');
-  if (at == std::string_view::npos) return;
-  const std::string_view userinfo = authority.substr(0, at);
-  const std::size_t colon = userinfo.find(':');
-  if (colon != std::string_view::npos) {
-    add(found, "password", userinfo.substr(colon + 1), Encoding::percent);
-  } else if (!scheme.starts_with("postgres") && scheme != "mysql" &&
-             scheme != "mariadb") {  // there it is a user
-    add(found, "key", userinfo, Encoding::percent);
+  /// The strings of a list or an object, up to three levels deep, less keys and sentences such as "is too
+  /// short".
+  bool add_contents(std::string_view name, std::string_view rest) const {
+    static const std::string opening = R"re([\[{](?:"(?:[^"\\]|\\.)*"|[^\[\]{}"\\])re";
+    static const Regex contents(opening + '|' + opening + '|' + opening + R"()*[\]}])*[\]}])*)");
+    static const Regex item("(?:" + quoted + R"()(?:\s*:)?)");
+    const std::string_view inside = contents.at_start_of(rest)[0];
+    const bool is_list = inside.find('{') == std::string_view::npos;
+    each(item, inside, [&](const RegexMatch& m) {
+      const bool counts = is_list ? m.last().find(' ') == std::string_view::npos : is_secret("key", m.last());
+      if (counts && !m[0].ends_with(':')) add_named(name, m.last(), Encoding::backslash);
+    });
+    return !inside.empty();
   }
-}
 
-std::string_view leading_token(std::string_view text) {
-  const auto* end = std::ranges::find_if_not(text, [](unsigned char c) {
-    return std::isalnum(c) ||
-           std::string_view("-_.~+/=").find(static_cast<char>(c)) != std::string_view::npos;
-  });
-  return {text.begin(), end};
-}
+  std::string_view text_;
+  const OnSecret& found_;
+};
 
 }  // namespace
 
-std::vector<FoundSecret> find_secrets(std::string_view text) {
-  FoundSecrets found;
-  for (std::string_view rest = text; !rest.empty();) {
-    const auto* start = std::ranges::find_if(rest, is_name_character);
-    const std::string_view name(start, std::find_if_not(start, rest.end(), is_name_character));
-    const bool opens_tag = start != text.begin() && start[-1] == '<';
-    rest = {name.end(), rest.end()};
-
-    if (opens_tag && (equal_ignoring_case(name, "input") || equal_ignoring_case(name, "meta"))) {
-      add_from_tag(found, rest.substr(0, reach));
-    } else if (opens_tag && take(rest, ">")) {
-      add(found, name, trim(until(rest, "<\n")), Encoding::html);
-    } else if (take(rest, "://")) {
-      add_userinfo(found, name, rest);
-    } else if (name.starts_with("eyJ") && rest.starts_with(".eyJ")) {  // a JSON web token
-      const std::string_view token = leading_token({start, rest.end()});
-      add(found, "token", token, Encoding::none);
-      rest = {token.end(), rest.end()};
-    } else if (name == "Bearer" && take(rest, " ")) {
-      if (!is_word(leading_token(rest))) add(found, "token", leading_token(rest), Encoding::none);
-    } else if (name.size() <= longest_name && may_assign(rest)) {
-      const std::string decoded = decode(name, Encoding::percent);
-      if (hint_of(decoded) != Hint::none) rest = add_assigned(found, decoded, rest);
-    }
-  }
-  return found;
+void stop_if_interrupted_in(std::string_view text) {
+  if (text.size() > longest_uninterrupted) throw_if_interrupted();
 }
 
-std::vector<FoundSecret> find_secrets_by_name(std::string_view name, std::string_view value) {
-  FoundSecrets found;
-  add_named(found, name, value, Encoding::none);
-  return found;
+void find_secrets(std::string_view name, std::string_view text, const OnSecret& found) {
+  Finder(text, found).find_all(name);
 }
 
 }  // namespace runabout

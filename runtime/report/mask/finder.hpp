@@ -1,10 +1,10 @@
-// Finds the secrets that their surroundings give away. It reads loosely rather than parsing, since logs and
-// messages hold JSON and HTML in scraps and cut short.
+// Finds the secrets that their surroundings or their shape give away. It reads loosely rather than parsing,
+// since logs and messages hold JSON and HTML in scraps and cut short.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace runabout {
 
@@ -12,13 +12,17 @@ struct FoundSecret {
   std::string_view written;  ///< Points into the text searched.
   std::string value;         ///< Decoded.
   std::string name;
-  bool is_doubtful = false;  ///< May be an ordinary word, and so is masked here alone.
+  bool is_doubtful = false;  ///< May be ordinary, and so is masked here alone.
 };
 
-/// In JSON, forms, queries, URLs, HTML and prose.
-std::vector<FoundSecret> find_secrets(std::string_view text);
+using OnSecret = std::function<void(const FoundSecret&)>;
 
-/// In the value of a header, a part or a column, going by its name alone.
-std::vector<FoundSecret> find_secrets_by_name(std::string_view name, std::string_view value);
+/// Work on a longer text ends after a signal. Shorter ones are needed for the report of an interrupted run.
+inline constexpr std::size_t longest_uninterrupted = std::size_t{1} << 20;
+void stop_if_interrupted_in(std::string_view text);
+
+/// By the name of the header or part that holds the text, if any, and then in JSON, forms, queries, URLs,
+/// HTML, commands and prose. The surer finding comes first.
+void find_secrets(std::string_view name, std::string_view text, const OnSecret& found);
 
 }  // namespace runabout

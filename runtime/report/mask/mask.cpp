@@ -1,153 +1,116 @@
-// Knows which strings of a result may hold secrets.
+// Walks a result by the keys of the JSON report, so that whatever is added to it is masked too.
 #include "report/mask.hpp"
 
-#include <functional>
-#include <set>
+#include <utility>
 
-#include "report/mask/secrets.hpp"
+#include "report/json/schema.hpp"
+#include "support/interrupt.hpp"
+#include "support/regex.hpp"
 #include "support/secret_names.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
 namespace {
 
-/// Hands each such string to a function, which may change it.
-class TextVisitor {
- public:
-  explicit TextVisitor(std::function<void(std::string&, Whereabouts)> visit) : visit_(std::move(visit)) {}
+/// Names, which trails and settings refer to, and commands, which are built from masked words.
+bool is_kept(std::string_view key) {
+  static const Regex kept(
+      "name|step|.*_label|journeys|.*never_ran|also_broken|pairs|mode|code|file|.*replay_command");
+  return kept.matches_all_of(key);
+}
 
-  void over(Result& result) {
-    for (RunResult& run : result.runs) over(run);
-    over(result.error);
+/// Learns from each string of a result or, on the second pass, masks it.
+struct TextVisitor {
+  Secrets& secrets;
+  bool masks = false;
+  Voice voice = Voice::ours;
+
+  void operator()(std::string_view key, auto&& member) {
+    const bool is_quoted = key.ends_with("log") || key == "shown" || key == "kinds";
+    if (!is_kept(key)) over(member, {is_quoted ? Voice::app : voice});
   }
+  void if_present(std::string_view key, auto& member) { (*this)(key, member); }
+  void unless_absent(std::string_view key, auto& member) { (*this)(key, member); }
 
- private:
-  void over(std::string& text, Whereabouts source = {}) {
-    if (!text.empty()) visit_(text, source);
-  }
-
-  /// Our own sentences, in which a step's name stays whole whatever it looks like.
-  void over_sentence(std::string& text) {
-    constexpr std::string_view marker = "tep \"";
-    std::string out;
-    std::size_t done = 0;
-    for (std::size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + 1)) {
-      const std::size_t begin = at + marker.size();
-      const std::string name = text.substr(begin, text.find('"', begin) - begin);
-      if (begin < done || !step_names_.contains(name)) continue;
-      std::string before = text.substr(done, begin - done);
-      over(before);
-      out += before + name;
-      done = begin + name.size();
+  template <typename T>
+  void over(T& value, Whereabouts where) {
+    if constexpr (requires { value.has_value(); }) {
+      if (value) over(*value, where);
+    } else if constexpr (requires { value.emplace_back(); }) {
+      for (auto& item : value) over(item, where);
+    } else if constexpr (requires { schema::fields(value, *this); }) {
+      TextVisitor inner{secrets, masks, where.voice};
+      schema::fields(value, inner);
     }
-    std::string rest = text.substr(done);
-    over(rest);
-    text = out + rest;
   }
 
-  void over(Exchange& exchange) {
+  void over(std::string& text, Whereabouts where) try {
+    if (!text.empty()) masks ? void(text = secrets.mask(text, where)) : secrets.learn(text, where);
+  } catch (const Interrupted&) {
+    over(text = abbreviate(text, longest_uninterrupted / 2), where);
+  }
+
+  void over(schema::Bytes<std::string>& text, Whereabouts where) { over(text.bytes, where); }
+
+  void over(std::map<std::string, std::uint64_t>& counts, Whereabouts where) {
+    for (const auto& [key, count] : std::exchange(counts, {})) {
+      std::string text = key;
+      over(text, where);
+      counts[text] += count;
+    }
+  }
+
+  void over(ReportedTrail& trail, Whereabouts where) { over(trail.executions, where); }
+
+  /// A check that has a place was worded by the journey.
+  void over(ReportedFailure& reported, Whereabouts) {
+    TextVisitor inner{secrets, masks, reported.failure.place.file.empty() ? Voice::ours : Voice::app};
+    schema::fields(reported, inner);
+  }
+
+  void over(Exchange& exchange, Whereabouts) {
     const std::string_view actor = exchange.actor;
-    over(exchange.request.url, {"", actor});
-    for (auto& [name, value] : exchange.request.headers) over(value, {name, actor});
-    over(exchange.request.body, {"", actor});
+    over(exchange.request.url, {Voice::user, "", actor});
+    for (auto& [name, value] : exchange.request.headers) over(value, {Voice::app, name, actor});
+    over(exchange.request.body, {Voice::user, "", actor});
     for (Part& part : exchange.request.parts) {
-      over(part.content, {part.name, actor});
-      over(part.filename);
+      over(part.content, {Voice::user, part.name, actor});
+      over(part.filename, {});
     }
-    for (auto& [name, value] : exchange.response.headers) over(value, {name, actor});
-    over(exchange.response.body, {"", actor});
+    for (auto& [name, value] : exchange.response.headers) over(value, {Voice::app, name, actor});
+    over(exchange.response.body, {Voice::app, "", actor});
   }
 
-  void over(ReportedTrail& trail) {
-    for (ReportedExecution& execution : trail.executions) {
-      step_names_.insert(execution.step);
-      for (Exchange& exchange : execution.exchanges) over(exchange);
-      for (std::string& shown : execution.shown) over(shown);
-      over(execution.no_effect);
-    }
-  }
-
-  /// A cell of any type becomes text if it holds a secret.
-  void over(Value& cell, std::string_view column) {
-    const std::string plain = plain_text(cell);
-    std::string text = plain;
-    over(text, {column, ""});
-    if (text != plain) cell = std::move(text);
-  }
-
-  void over(Row& row, const std::vector<std::string>& columns) {
-    std::string setting;  // in a table of settings, one column names what another holds
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (lower_case(columns[i]).ends_with("name") || lower_case(columns[i]).ends_with("key"))
-        setting = plain_text(row[i]);
-    }
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const bool is_setting = lower_case(columns[i]).ends_with("value") && is_secret_name(setting);
-      over(row[i], is_setting ? setting : columns[i]);
-    }
-  }
-
-  void over(ReportedFailure& reported) {
-    over(reported.trail);
-    for (TableChanges& table : reported.changes) {
-      for (RowChange& change : table.rows) {
-        over(change.before, table.columns);
-        over(change.after, table.columns);
+  void over(TableChanges& table, Whereabouts) {
+    for (RowChange& change : table.rows) {
+      for (Row* row : {&change.before, &change.after}) {
+        for (std::size_t i = 0; i < row->size(); ++i) {
+          const std::string name = secret_name_of(table.table, table.columns, *row, i);
+          const std::string plain = plain_text((*row)[i]);
+          std::string text = name.empty() || plain.starts_with("{{SECRET") ? plain : sealed(name, plain);
+          over(text, {});
+          if (masks && text != plain) (*row)[i] = std::move(text);  // whatever its type was
+        }
       }
     }
-    over_sentence(reported.failure.message);
-    over(reported.app_log);
-    over(reported.step_log);
-    if (reported.reproduction) over_sentence(reported.reproduction->diagnosis);
   }
-
-  void over(std::optional<ReportedError>& error) {
-    if (!error) return;
-    if (error->trail) over(*error->trail);
-    over_sentence(error->problem.message);
-  }
-
-  void over(StepCoverage& step) {
-    step_names_.insert(step.name);
-    std::map<std::string, std::uint64_t> reasons;
-    for (const auto& [reason, count] : step.no_effect) {
-      std::string text = reason;
-      over(text);
-      reasons[text] += count;
-    }
-    step.no_effect = std::move(reasons);
-  }
-
-  void over(RunResult& run) {
-    step_names_.insert(run.coverage.never_ran.begin(), run.coverage.never_ran.end());
-    for (StepCoverage& step : run.coverage.steps) over(step);
-    for (ReportedFailure& failure : run.failures) over(failure);
-    over(run.error);
-    if (run.trails) {
-      for (ReportedTrail& trail : *run.trails) over(trail);
-    }
-    for (std::string& sentence : run.unmet_effects) over_sentence(sentence);
-    for (KnownFailureCount& count : run.known_failures) {
-      for (HiddenKind& kind : count.kinds) over(kind.message);
-    }
-    for (std::string& sentence : run.notes) over_sentence(sentence);
-  }
-
-  std::function<void(std::string&, Whereabouts)> visit_;
-  std::set<std::string> step_names_;
 };
+
+template <typename T>
+T masked_throughout(T value, Secrets& secrets) {
+  for (const bool masks : {false, true}) TextVisitor{secrets, masks}.over(value, {Voice::ours});
+  return value;
+}
 
 }  // namespace
 
-Result masked(Result result, const std::vector<std::string>& known_secrets) {
-  Secrets secrets(known_secrets);
-  TextVisitor([&](const std::string& text, Whereabouts source) { secrets.learn(text, source); }).over(result);
-  TextVisitor([&](std::string& text, Whereabouts source) { text = secrets.mask(text, source); }).over(result);
-  return result;
+Result masked(Result result, Secrets& secrets) { return masked_throughout(std::move(result), secrets); }
+RunResult masked(RunResult run, Secrets& secrets) { return masked_throughout(std::move(run), secrets); }
+ReportedTrail masked(ReportedTrail trail, Secrets& secrets) {
+  return masked_throughout(std::move(trail), secrets);
 }
-
-std::string masked(std::string_view text, const std::vector<std::string>& known_secrets) {
-  return Secrets(known_secrets).mask(text, {});
+std::string masked(std::string_view message, Secrets& secrets) {
+  return masked_throughout(std::string(message), secrets);
 }
 
 }  // namespace runabout

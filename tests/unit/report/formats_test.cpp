@@ -124,9 +124,10 @@ std::string login_script() {
   upload.request.parts = {{"note", "@literal"}, {"file", std::string("\0\xff", 2), "a;b.png", "image/png"}};
   Exchange overlapping = post("/meet", "", {200});
   overlapping.overlaps_previous = true;
+  Secrets secrets;
   return curl_script(masked(failed_after({page, login, json, upload, post("/echo", awkward + '\0', {200}),
                                           post("/meet", "", {200}), overlapping}),
-                            {}));
+                            secrets));
 }
 
 TEST(Curl, SendsTheTrailWithFreshTokensAndSecretsFromTheEnvironment) {
