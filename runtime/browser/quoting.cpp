@@ -23,7 +23,7 @@ std::string describe(const Exchange& exchange) {
   if (response.status == 0) return fmt::format("{} {} got no response", request.method, request.url);
   const std::string text = fmt::format("{} {} answered {}", request.method, request.url, response.status);
   if (const std::string* location = response.redirect()) return text + ", redirecting to " + *location;
-  const std::string gist = abbreviate(fold_space(gist_of(response)), 300);
+  const std::string gist = abbreviate(fold_space(gist_of(response).substr(0, 65536)), 300);
   return gist.empty() ? text : text + ": " + gist;
 }
 
