@@ -43,7 +43,7 @@ void read_data(const Sources& sources, Target& target) {
   StateSettings& state = target.state;
   for (const Given* given : sources.all("db")) {
     try {
-      Address& address = state.stores.emplace_back(parse_store_url(given->text));
+      Address& address = state.stores.emplace_back(parse_store_url(given->text, given->folder));
       if (address.engine == Engine::sqlite)
         address.path = fs::absolute(given->folder / address.path).lexically_normal();
     } catch (const Error& error) {

@@ -119,28 +119,37 @@ int free_port() {
   }
 }
 
-std::string fill_command(std::string_view command, const Fields& placeholders) {
-  std::string filled;
+Command fill_command(Command command, const std::vector<Placeholder>& placeholders) {
+  command.written = std::exchange(command.line, "");
   std::string open_quote;
-  while (!command.empty()) {
+  const auto as_word = [&](const Placeholder& placeholder) {
+    const std::string& value = placeholder.value;
+    const std::string quoted = shell_quote(value);
+    if (!placeholder.is_secret) return quoted == value ? value : open_quote + quoted + open_quote;
+    const std::string variable = fmt::format("runabout_secret_{}", command.environment.size());
+    command.environment.push_back({variable, value});
+    std::string word = "${" + variable + "}";
+    if (open_quote == "\"") return word;
+    return open_quote + (quoted == value ? word : '"' + word + '"') + open_quote;
+  };
+  for (std::string_view rest = command.written; !rest.empty();) {
     const auto placeholder = std::ranges::find_if(
-        placeholders, [&](const Field& each) { return command.starts_with('{' + each.name + '}'); });
-    if (placeholder != placeholders.end() && !filled.ends_with('$')) {
-      const std::string word = shell_quote(placeholder->value);
-      filled += word == placeholder->value ? word : fmt::format("{0}{1}{0}", open_quote, word);
-      command.remove_prefix(placeholder->name.size() + 2);
+        placeholders, [&](const Placeholder& each) { return rest.starts_with('{' + each.name + '}'); });
+    if (placeholder != placeholders.end() && !command.line.ends_with('$')) {
+      command.line += as_word(*placeholder);
+      rest.remove_prefix(placeholder->name.size() + 2);
       continue;
     }
-    const std::string_view next = command.substr(0, command.front() == '\\' && open_quote != "'" ? 2 : 1);
+    const std::string_view next = rest.substr(0, rest.front() == '\\' && open_quote != "'" ? 2 : 1);
     if (next == open_quote) {
       open_quote.clear();
     } else if (open_quote.empty() && (next == "'" || next == "\"")) {
       open_quote = next;
     }
-    filled += next;
-    command.remove_prefix(next.size());
+    command.line += next;
+    rest.remove_prefix(next.size());
   }
-  return filled;
+  return command;
 }
 
 }  // namespace runabout

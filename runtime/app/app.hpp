@@ -54,7 +54,13 @@ bool accepts_connections(const UrlParts& url);
 /// A loopback port that is free now, and that this process has not been given before.
 int free_port();
 
+struct Placeholder {
+  std::string name;
+  std::string value;
+  bool is_secret = false;  ///< It reaches the shell by the environment, since `ps` shows the line.
+};
+
 /// Replaces each "{NAME}" of a shell command with its value, quoted to suit the quotes around it.
-std::string fill_command(std::string_view command, const Fields& placeholders);
+Command fill_command(Command command, const std::vector<Placeholder>& placeholders);
 
 }  // namespace runabout

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "database/sqlite/url.hpp"
 #include "support/error.hpp"
 #include "support/host.hpp"
 #include "support/percent.hpp"
@@ -15,10 +16,19 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
+/// Frameworks wrap the engine's name: jdbc:postgresql, pdo-mysql, postgresql+psycopg.
 Engine engine_of(std::string_view scheme) {
-  if (scheme == "sqlite" || scheme == "sqlite3") return Engine::sqlite;
-  if (scheme == "postgres" || scheme == "postgresql") return Engine::postgres;
-  return scheme == "mysql" || scheme == "mariadb" ? Engine::mysql : Engine::not_sql;
+  for (const std::string_view prefix : {"jdbc:", "pdo-", "pdo_"}) {
+    if (scheme.starts_with(prefix)) scheme.remove_prefix(prefix.size());
+  }
+  const auto is_among = [name = scheme.substr(0, scheme.find('+'))](std::string_view names) {
+    return std::ranges::count(split(names, ' '), name) > 0;
+  };
+  if (is_among("sqlite sqlite3 spatialite file")) return Engine::sqlite;
+  if (is_among("postgres postgresql pg pgsql psql postgis timescale timescalegis ecto"))
+    return Engine::postgres;
+  if (is_among("mysql mariadb mysql2 mysqli mysqlgis mysql-connector trilogy")) return Engine::mysql;
+  return Engine::not_sql;
 }
 
 /// What stands before the first `separator` and after it; without one, everything stands before.
@@ -31,13 +41,6 @@ std::pair<std::string_view, std::string_view> cut(std::string_view text, char se
 std::string decoded(std::string_view part) {
   if (auto text = percent_decode(part)) return *std::move(text);
   throw malformed_url("has a malformed percent escape");
-}
-
-void read_path(std::string_view path, Address& address) {
-  if (path.starts_with("//")) path.remove_prefix(2);
-  if (path.empty()) throw malformed_url("names no file");
-  if (path == ":memory:") throw malformed_url("names a database in memory, which no other process can reach");
-  address.path = path;
 }
 
 void read_authority(std::string_view authority, Address& address) {
@@ -61,7 +64,8 @@ void read_authority(std::string_view authority, Address& address) {
   address.port = port;
 }
 
-void read_server(std::string_view text, Address& address) {
+/// `url` is the whole, and `text` what follows its scheme.
+void read_server(std::string_view url, std::string_view text, Address& address) {
   if (!text.starts_with("//")) throw malformed_url("lacks the // after its scheme");
   const auto [location, query] = cut(text.substr(2), '?');
   const auto [authority, database] = cut(location, '/');
@@ -69,6 +73,11 @@ void read_server(std::string_view text, Address& address) {
   if (database.find_first_of("@/#") != npos) throw malformed_url("has an @, / or # in the database's name");
   read_authority(authority, address);
   address.path = decoded(database);
+  const auto start_of = [&](std::string_view part) {
+    return static_cast<std::size_t>(part.data() - url.data());
+  };
+  address.spelling = {std::string(url.substr(0, start_of(authority) + authority.size())) + '/',
+                      std::string(url.substr(start_of(location) + location.size()))};
   for (const std::string_view option : split(query, '&')) {
     if (option.empty()) continue;
     const auto [name, value] = cut(option, '=');
@@ -76,28 +85,19 @@ void read_server(std::string_view text, Address& address) {
     Field field{decoded(name), decoded(value)};
     if (field.name == "password") {
       address.password = field.value;
-    } else if (field.name == "dbname") {
-      address.path = field.value;
+    } else if (field.name == "user" || field.name == "username") {
+      address.user = field.value;
+    } else if (field.name == "dbname" || field.name == "database") {
+      address.spelling = {std::string(url.substr(0, start_of(value))),
+                          std::string(url.substr(start_of(value) + value.size()))};
+      // Spelled with two names, a copy's URL would still hold that of the original.
+      if (!std::exchange(address.path, field.value).empty()) address.spelling = {};
     } else {
       address.options.push_back(std::move(field));
     }
   }
   if (address.path.empty() && address.engine != Engine::not_sql) throw malformed_url("names no database");
-}
-
-std::string server_url(const Address& address) {
-  std::string url = address.scheme + "://" + percent_encode(address.user);
-  if (!address.password.empty()) url += ":" + percent_encode(address.password);
-  if (!address.user.empty() || !address.password.empty()) url += '@';
-  const std::string host = percent_encode(address.host, ":");
-  url += host.find(':') == npos ? host : "[" + host + "]";
-  if (!address.port.empty()) url += ":" + address.port;
-  url += "/" + percent_encode(address.path);
-  char separator = '?';
-  for (const auto& [name, value] : address.options) {
-    url += std::exchange(separator, '&') + percent_encode(name) + "=" + percent_encode(value, "/");
-  }
-  return url;
+  if (address.scheme == "ecto" && address.port == "3306") address.engine = Engine::mysql;
 }
 
 /// A list of hosts, in which an empty one or a path means a Unix socket.
@@ -122,22 +122,23 @@ Error malformed_url(std::string_view cause) {
       cause);
 }
 
-Address Address::parse(std::string_view text) {
+Address Address::parse(std::string_view text, const std::filesystem::path& folder) {
   if (text.find('\0') != npos) throw malformed_url("holds a NUL byte");
   Address address;
   if (text.find('=') < text.find(':') && text.find(':') != npos) {
     std::tie(address.name, text) = cut(text, '=');
     if (address.name.empty()) throw malformed_url("has an empty name before its =");
   }
-  const auto [scheme, rest] = cut(text, ':');
-  address.scheme = lower_case(scheme);
+  const std::size_t colon = text.find(':', text.starts_with("jdbc:") ? 5 : 0);
+  const std::string_view rest = colon == npos ? "" : text.substr(colon + 1);
+  address.scheme = lower_case(text.substr(0, colon));
   address.engine = engine_of(address.scheme);
   if (address.engine == Engine::not_sql && (!rest.starts_with("//") || address.is_directory()))
     throw malformed_url("does not start with a known scheme");
   if (address.engine == Engine::sqlite) {
-    read_path(rest, address);
+    read_sqlite_url(rest, folder, address);
   } else {
-    read_server(rest, address);
+    read_server(text, rest, address);
   }
   return address;
 }
@@ -146,7 +147,25 @@ Address Address::of_directory(std::string name, std::string path) {
   return {.name = std::move(name), .engine = Engine::not_sql, .path = std::move(path), .scheme = "dir"};
 }
 
-std::string Address::for_app() const { return is_on_disk() ? path : server_url(*this); }
+std::string Address::spelled_url() const {
+  if (engine == Engine::sqlite) return spelled_sqlite_url(*this);
+  return spelling.before.empty() ? url() : spelling.before + percent_encode(path) + spelling.after;
+}
+
+std::string Address::url() const {
+  std::string text = scheme + "://" + percent_encode(user);
+  if (!password.empty()) text += ":" + percent_encode(password);
+  if (!user.empty() || !password.empty()) text += '@';
+  const std::string encoded_host = percent_encode(host, ":");
+  text += host.find(':') == npos ? encoded_host : "[" + encoded_host + "]";
+  if (!port.empty()) text += ":" + port;
+  text += "/" + percent_encode(path);
+  char separator = '?';
+  for (const Field& option : options)
+    text +=
+        std::exchange(separator, '&') + percent_encode(option.name) + "=" + percent_encode(option.value, "/");
+  return text;
+}
 
 std::string Address::display() const {
   if (is_on_disk()) return is_directory() ? path : "sqlite:" + path;
@@ -154,7 +173,7 @@ std::string Address::display() const {
   shown.password.clear();
   std::erase_if(shown.options,
                 [](const Field& option) { return lower_case(option.name).find("pass") != npos; });
-  return server_url(shown);
+  return shown.url();
 }
 
 bool Address::is_local() const {

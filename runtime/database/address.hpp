@@ -1,6 +1,7 @@
 // Where a store is: the parsed form of `--db [NAME=]URL` or `--dir [NAME=]PATH`.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -23,16 +24,27 @@ struct Address {
   std::string scheme;    ///< As typed, since apps differ in which spelling they accept.
   bool is_copy = false;  ///< It is ours, and may be thrown away.
 
-  /// Throws an input error that shows the accepted forms and never the password.
-  static Address parse(std::string_view text);
+  /// The URL as the app's framework wants it, around the path.
+  struct Spelling {
+    std::string before;
+    std::string after;
+    bool is_plain_file = false;  ///< A SQLite URL of our own simple form.
+  } spelling;
+
+  /// Throws an input error that shows the accepted forms and never the password. A relative path stays so;
+  /// where frameworks read it differently, what exists in `folder` decides.
+  static Address parse(std::string_view text, const std::filesystem::path& folder = {});
 
   static Address of_directory(std::string name, std::string path);
 
   bool is_directory() const { return scheme == "dir"; }
   bool is_on_disk() const { return engine == Engine::sqlite || is_directory(); }
 
-  /// What its placeholder stands for in `--app`: the path if it is on disk, else the URL, password included.
-  std::string for_app() const;
+  /// As it was given, but with today's path. Includes the password.
+  std::string spelled_url() const;
+
+  /// A server's, made from the parts. Includes the password.
+  std::string url() const;
 
   /// The URL without its password.
   std::string display() const;

@@ -5,8 +5,13 @@
 
 namespace runabout {
 
-/// The names by which commands can refer to that store, such as "db" and "db:main".
-std::vector<std::string> placeholders_of(const StateSettings& state, const Address& store);
+/// Those that tell a command where that store is, and so can tell it of a copy: "db", "db:main", "db.name".
+std::vector<std::string> locating_placeholders(const StateSettings& state, const Address& store);
+
+bool has_placeholder(const Command& command, const std::string& name);
+
+/// Throws an input error for one that names no database, or no part of one.
+void check_placeholders(const Command& command, std::string_view flag, const StateSettings& state);
 
 /// The command with the target's port and stores filled in.
 Command filled_in(Command command, const Target& target);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "app/app.hpp"
 #include "http/url.hpp"
 #include "run/placeholders.hpp"
 #include "support/host.hpp"
@@ -13,8 +12,7 @@ namespace runabout {
 namespace {
 
 bool mentions(const Settings& settings, const std::string& placeholder) {
-  return settings.app.command && fill_command(settings.app.command->line, {{placeholder, "-"}}) !=
-                                     fill_command(settings.app.command->line, {});
+  return settings.app.command && has_placeholder(*settings.app.command, placeholder);
 }
 
 std::string copy_obstacle(const Settings& settings, const Address& store) {
@@ -28,7 +26,7 @@ std::string copy_obstacle(const Settings& settings, const Address& store) {
     if (std::string obstacle = lies_in(file, store) ? copy_obstacle(settings, file) : ""; !obstacle.empty())
       return obstacle;
   }
-  const std::vector<std::string> names = placeholders_of(settings.target.state, store);
+  const std::vector<std::string> names = locating_placeholders(settings.target.state, store);
   if (std::ranges::any_of(names, [&](const std::string& name) { return mentions(settings, name); }))
     return "";
   const char* if_named = store.is_directory() ? "dir:NAME" : "db:NAME";
@@ -84,8 +82,9 @@ void check_app(const Settings& settings) {
     throw input_error("usage", "{} needs an app that runabout starts; add --app COMMAND",
                       settings.app.faketime ? "--clock faketime" : "--restart-app");
   }
-  if (mentions(settings, "db") && std::ranges::all_of(settings.target.state.stores, &Address::is_directory))
-    throw input_error("usage", "--app has {{db}}, but there is no database; add --db URL");
+  if (settings.app.command) check_placeholders(*settings.app.command, "--app", settings.target.state);
+  for (const Command& each : settings.target.after_reset)
+    check_placeholders(each, "--after-reset", settings.target.state);
 }
 
 void check_jobs(const Settings& settings) {

@@ -1,7 +1,4 @@
 // The kinds of store. A new one is a folder, and a line here.
-#include <algorithm>
-#include <array>
-
 #include "state/directory/store.hpp"
 #include "state/mysql/store.hpp"
 #include "state/postgres/store.hpp"
@@ -11,34 +8,25 @@
 namespace runabout {
 namespace {
 
-struct Kind {
-  std::array<std::string_view, 2> schemes;
-  std::unique_ptr<Store> (*open)(const Address&, const StoreOptions&);
-};
-
-constexpr std::array kinds{
-    Kind{{"sqlite", "sqlite3"}, sqlite_store}, Kind{{"postgres", "postgresql"}, postgres_store},
-    Kind{{"mysql", "mariadb"}, mysql_store},   Kind{{"redis", "valkey"}, redis_store},
-    Kind{{"dir", "dir"}, directory_store},
-};
-
-const Kind& kind_of(const Address& address) {
-  for (const Kind& kind : kinds) {
-    if (std::ranges::count(kind.schemes, address.scheme) > 0) return kind;
-  }
+auto opener_of(const Address& address) {
+  if (address.engine == Engine::sqlite) return sqlite_store;
+  if (address.engine == Engine::postgres) return postgres_store;
+  if (address.engine == Engine::mysql) return mysql_store;
+  if (address.scheme == "redis" || address.scheme == "valkey") return redis_store;
+  if (address.is_directory()) return directory_store;
   throw malformed_url("does not start with a known scheme");
 }
 
 }  // namespace
 
-Address parse_store_url(std::string_view text) {
-  Address address = Address::parse(text);
+Address parse_store_url(std::string_view text, const Path& folder) {
+  Address address = Address::parse(text, folder);
   open_store(address, {});  // which checks what only its kind can
   return address;
 }
 
 std::unique_ptr<Store> open_store(const Address& address, const StoreOptions& options) {
-  return kind_of(address).open(address, options);
+  return opener_of(address)(address, options);
 }
 
 }  // namespace runabout

@@ -96,7 +96,7 @@ class Store {
 };
 
 /// Reads `--db [NAME=]URL`. Throws an input error, also for a scheme that no kind of store has.
-Address parse_store_url(std::string_view text);
+Address parse_store_url(std::string_view text, const Path& folder = {});
 
 std::unique_ptr<Store> open_store(const Address& address, const StoreOptions& options);
 

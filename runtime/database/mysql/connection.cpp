@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "database/client_options.hpp"
 #include "database/errors.hpp"
 #include "database/server.hpp"
 #include "support/text.hpp"
@@ -19,30 +20,9 @@ constexpr std::size_t most_statements = most_cached_statements / 4;
 constexpr std::string_view own_mark = "runabout_connection_";
 
 std::string connection_string(const Address& address) {
-  const Named soci_names{
-      {"socket", "unix_socket"}, {"ssl-ca", "sslca"}, {"ssl-cert", "sslcert"}, {"ssl-key", "sslkey"}};
-  Named settings{{"db", address.path},
-                 {"user", address.user},
-                 {"password", address.password},
-                 {"host", address.host},
-                 {"port", address.port},
-                 {"charset", "utf8mb4"},
-                 {"connect_timeout", std::to_string(connect_timeout.count())}};
-  for (const auto& [name, value] : address.options) {
-    if (name == "charset") continue;  // the app's business: journeys always speak UTF-8
-    if (!soci_names.contains(name)) {
-      throw input_error(
-          "bad_database_url",
-          "{} has the option \"{}\"; MySQL URLs take socket, charset, ssl-ca, ssl-cert and ssl-key",
-          address.display(), name);
-    }
-    settings[soci_names.at(name)] = value;
-  }
-  // To the client library "localhost" means the default socket, which may well be another server than the
-  // port.
-  const bool by_socket = address.host.empty() || address.host == "localhost";
-  if (by_socket && !address.port.empty() && !settings.contains("unix_socket")) settings["host"] = "127.0.0.1";
-
+  Named settings = mysql_settings(address);
+  settings["charset"] = "utf8mb4";  // whatever the app speaks
+  settings["connect_timeout"] = std::to_string(connect_timeout.count());
   std::string text;
   for (const auto& [name, value] : settings) {
     if (!value.empty())
@@ -103,6 +83,7 @@ Rows MysqlConnection::run_prepared(std::string_view sql, std::span<const Value> 
     if (statements_.size() == most_statements) statements_.clear();
     cached = statements_.try_emplace(std::string(sql), handle_, address(), sql).first;
   }
+  if (values.empty() && cached->second.gives_vectors()) return run_script(handle_, address(), sql, [] {});
   try {
     return cached->second.run(values);
   } catch (const StaleStatement&) {

@@ -17,8 +17,12 @@ namespace {
 
 using Result = std::unique_ptr<MYSQL_RES, decltype(&mysql_free_result)>;
 
+/// MySQL 9's VECTOR, which the client library has no name for.
+bool is_vector(const MYSQL_FIELD& field) { return static_cast<int>(field.type) == 242; }
+
 Value read_cell(const MYSQL_FIELD& field, std::string text) {
   constexpr unsigned binary_charset = 63;
+  if (is_vector(field)) return Blob{std::move(text)};
   switch (field.type) {
     case MYSQL_TYPE_TINY:
     case MYSQL_TYPE_SHORT:
@@ -147,11 +151,16 @@ MysqlStatement::MysqlStatement(MYSQL* handle, const Address& address, std::strin
     : address_(address), statement_(mysql_stmt_init(handle)) {
   if (!statement_) throw std::bad_alloc();
   check(mysql_stmt_prepare(statement_.get(), sql.data(), sql.size()));
+  const Result description(mysql_stmt_result_metadata(statement_.get()), &mysql_free_result);
+  gives_vectors_ = description && std::ranges::any_of(fields_of(description), is_vector);
 }
 
 void MysqlStatement::check(int status) const {
   if (status == 0) return;
   MYSQL_STMT* statement = statement_.get();
+  // An error that comes in place of a row is noted only on the connection.
+  if (MYSQL* handle = statement->mysql; handle && mysql_stmt_errno(statement) == 0)
+    raise_mysql_error(address_, mysql_errno(handle), mysql_sqlstate(handle), mysql_error(handle));
   raise_mysql_error(address_, mysql_stmt_errno(statement), mysql_stmt_sqlstate(statement),
                     mysql_stmt_error(statement));
 }
@@ -159,6 +168,8 @@ void MysqlStatement::check(int status) const {
 Rows MysqlStatement::run(std::span<const Value> values) {
   MYSQL_STMT* statement = statement_.get();
   check_value_count(mysql_stmt_param_count(statement), values.size());
+  if (gives_vectors_)
+    throw bad_sql("a query with values cannot select a VECTOR; select vector_to_string() of it");
   std::vector<MYSQL_BIND> parameters(values.size());
   std::ranges::transform(values, parameters.begin(), parameter);
   if (!values.empty()) check(mysql_stmt_bind_param(statement, parameters.data()));

@@ -34,6 +34,9 @@ class MysqlStatement {
 
   Rows run(std::span<const Value> values);
 
+  /// The client library can read those only from a statement that is not prepared.
+  bool gives_vectors() const { return gives_vectors_; }
+
  private:
   struct Close {
     void operator()(st_mysql_stmt* statement) const;
@@ -44,6 +47,7 @@ class MysqlStatement {
 
   const Address& address_;
   std::unique_ptr<st_mysql_stmt, Close> statement_;
+  bool gives_vectors_ = false;
 };
 
 }  // namespace runabout

@@ -15,10 +15,12 @@ class MysqlTrap final : public TriggerTrap {
         gate_(fmt::format("'{}_gate_{}'", trap_prefix, connection.id())),
         caught_(fmt::format("'{}_caught_{}'", trap_prefix, connection.id())) {
     // An id counter numbers the writes: it ignores rollbacks and makes nobody wait. What a trigger does to
-    // last_insert_id() ends with it.
+    // last_insert_id() ends with it. With GTIDs, no statement may write both InnoDB and another engine.
+    const std::string engine = connection.select_one(
+        app_tables("IF(engine = 'InnoDB', engine, 'MyISAM')", "table_name = :name"), {table.name});
     std::string script = fmt::format(
-        "DO get_lock({}, 0); CREATE TABLE {} (ticket bigint AUTO_INCREMENT PRIMARY KEY) ENGINE = InnoDB",
-        gate_, trap_prefix);
+        "DO get_lock({}, 0); CREATE TABLE {} (ticket bigint AUTO_INCREMENT PRIMARY KEY) ENGINE = {}", gate_,
+        trap_prefix, engine);
     for (const char* event : {"insert", "update", "delete"}) {
       script += fmt::format(R"(;
           CREATE TRIGGER {prefix}_{event} BEFORE {event} ON {table} FOR EACH ROW

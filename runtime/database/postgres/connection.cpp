@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "database/client_options.hpp"
 #include "database/errors.hpp"
 #include "database/server.hpp"
 #include "support/text.hpp"
@@ -26,13 +27,12 @@ enum TypeOid : Oid {
 
 /// SOCI mangles every form of connection string but a URL with a query.
 std::string connection_url(Address address) {
-  address.scheme = "postgresql";
   // Of two options with one name, the later counts.
   address.options.insert(
       address.options.begin(),
       {{"application_name", "runabout"}, {"connect_timeout", std::to_string(connect_timeout.count())}});
   address.options.push_back({"client_encoding", "UTF8"});
-  return address.for_app();
+  return libpq_url(address);
 }
 
 Value read_cell(const PGresult* result, int row, int column) {
@@ -101,7 +101,9 @@ PostgresConnection::PostgresConnection(const Address& address, Duration lock_tim
     session_ = std::make_unique<soci::session>(soci::postgresql, connection_url(address));
   } catch (const soci::soci_error& error) {
     const std::string cause = replace_all(error.what(), "Cannot establish connection to the database.\n", "");
-    throw unreachable(address, replace_all(cause, connection_url(address), address.display()));
+    const char* doubt =
+        address.scheme == "ecto" ? "ecto:// names no engine; if it is MySQL, write mysql://" : "";
+    throw unreachable(address, replace_all(cause, connection_url(address), address.display()) + doubt);
   }
   handle_ = static_cast<soci::postgresql_session_backend*>(session_->get_backend())->conn_;
   PQsetNoticeProcessor(handle_, [](void*, const char*) {}, nullptr);

@@ -1,6 +1,7 @@
 // A PostgreSQL database is claimed by an advisory lock, and copied by using it as a template.
 #include "state/postgres/store.hpp"
 
+#include "database/client_options.hpp"
 #include "database/errors.hpp"
 #include "state/postgres/feed.hpp"
 #include "state/postgres/log.hpp"
@@ -31,7 +32,7 @@ void dump_into(Address source, Address copy) {
   const std::string password = std::exchange(source.password, "");
   copy.password.clear();
   Command command{fmt::format("pg_dump --format=custom {} | pg_restore --exit-on-error --dbname={}",
-                              shell_quote(source.for_app()), shell_quote(copy.for_app()))};
+                              shell_quote(libpq_url(source)), shell_quote(libpq_url(copy)))};
   command.written = "pg_dump | pg_restore";
   if (!password.empty()) command.environment.push_back({"PGPASSWORD", password});
   try {
@@ -134,12 +135,16 @@ class PostgresStore final : public ServerStore {
   /// A template is by far the quickest way, but takes having the database to ourselves.
   void copy_to(Connection& connection, const Address& copy) override {
     const bool is_shared = has_other_sessions(connection);
-    connection.execute(
-        connection.select_one("SELECT format('CREATE DATABASE %I TEMPLATE %I OWNER %s ENCODING %s LC_COLLATE "
-                              "%L LC_CTYPE %L', CAST(:copy AS text), CAST(:source AS text), datdba::regrole, "
-                              "encoding, datcollate, datctype) FROM pg_database "
-                              "WHERE datname = current_database()",
-                              {copy.path, is_shared ? "template0" : address().path}));
+    // As JSON, since the columns of the locale differ from version to version.
+    connection.execute(connection.select_one(R"(
+        SELECT format('CREATE DATABASE %I TEMPLATE %I OWNER %s ENCODING %s LC_COLLATE %L LC_CTYPE %L %s',
+                      CAST(:copy AS text), CAST(:source AS text), datdba::regrole, encoding, datcollate, datctype,
+                      CASE j->>'datlocprovider' WHEN 'c' THEN 'LOCALE_PROVIDER libc'
+                        WHEN 'b' THEN format('LOCALE_PROVIDER builtin BUILTIN_LOCALE %L', j->>'datlocale')
+                        WHEN 'i' THEN format('LOCALE_PROVIDER icu ICU_LOCALE %L', coalesce(j->>'datlocale', j->>'daticulocale'))
+                      END)
+        FROM pg_database d, to_jsonb(d) j WHERE datname = current_database())",
+                                             {copy.path, is_shared ? "template0" : address().path}));
     if (is_shared) dump_into(address(), copy);
     copy_settings(connection, *connect(copy, lock_timeout()));
   }

@@ -10,11 +10,15 @@ namespace {
 
 TEST(FillCommand, GivesTheShellTheValueInsideAnyQuotes) {
   const std::string value = R"(it's "$HOME" \ {port} *)";
-  const std::string filled = fill_command(R"(printf '%s|' {db} '<{db}>' "<{db}>" \'{port} "${db}" {other})",
-                                          {{"db", value}, {"port", "80"}});
-  const OutputLog log;
-  ASSERT_TRUE(Child::start({filled}, log.descriptor()).wait(std::chrono::seconds(30)));
-  EXPECT_EQ(log.tail(1), fmt::format("{0}|<{0}>|<{0}>|'80||{{other}}|", value));
+  for (const bool is_secret : {false, true}) {
+    const Command filled =
+        fill_command({R"(printf '%s|' {db} '<{db}>' "<{db}>" \'{port} "${db}" {other} {none})"},
+                     {{"db", value, is_secret}, {"port", "80", is_secret}, {"none", "", is_secret}});
+    EXPECT_EQ(filled.line.find("HOME") == std::string::npos, is_secret);
+    const OutputLog log;
+    ASSERT_TRUE(Child::start(filled, log.descriptor()).wait(std::chrono::seconds(30)));
+    EXPECT_EQ(log.tail(1), fmt::format("{0}|<{0}>|<{0}>|'80||{{other}}||", value));
+  }
 }
 
 TEST(Clock, ReadsIsoTimes) {

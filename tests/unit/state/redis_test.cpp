@@ -301,7 +301,7 @@ TEST_F(RedisTest, ALostServerIsUnreachable) {
 
 TEST_F(RedisTest, ACopyHasTheKeysAndAMarker) {
   begin();
-  RedisConnection copy = connect(store->copy(1).for_app());
+  RedisConnection copy = connect(store->copy(1).spelled_url());
   ASSERT_EQ(copy.call({"DEL", "runabout:copy"}).number, 1);
   EXPECT_EQ(listing(copy), before);
 }
