@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include "state/snapshot_errors.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -83,9 +84,15 @@ std::vector<std::string> Originals::restore(const Path& folder) {
 std::vector<std::string> Originals::discard() {
   std::vector<std::string> sentences;
   for (const std::unique_ptr<Store>& each : stores_) {
-    if (const std::optional<SavedState> saved = each->found())
-      sentences.push_back(fmt::format("Kept {} as it is, and discarded its snapshot, {}.",
-                                      each->address().display(), age_of(*saved)));
+    const auto say = [&](std::string_view about) {
+      sentences.push_back(
+          fmt::format("Kept {} as it is, and discarded its snapshot, {}.", each->address().display(), about));
+    };
+    try {
+      if (const std::optional<SavedState> saved = each->found()) say(age_of(*saved));
+    } catch (const DamagedSnapshot&) {
+      say("which was damaged");
+    }
     each->discard();
   }
   drop_copies();

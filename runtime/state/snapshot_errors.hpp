@@ -12,6 +12,14 @@ inline Error snapshot_gone(std::string_view snapshot) {
                            "the snapshot {} has disappeared; nothing may delete it during a run", snapshot);
 }
 
+class DamagedSnapshot : public Error {
+ public:
+  explicit DamagedSnapshot(std::string_view snapshot)
+      : Error(Blame::environment, "reset_failed",
+              fmt::format("the snapshot {} is damaged; `runabout restore --discard` keeps the data as it is",
+                          snapshot)) {}
+};
+
 inline void check_snapshot_format(std::string_view snapshot, std::int64_t format, std::int64_t newest) {
   if (format <= newest) return;
   throw environment_error(

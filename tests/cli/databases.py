@@ -7,10 +7,11 @@ import shlex
 import socket
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+import pymysql
 import pytest
 from apps.serving import connect, query
 from harness import TEST_PLUGINS, wait_for
@@ -33,6 +34,9 @@ class Database:
 
     def dialect(self, sql):
         return sql.replace("$ID", self.counted_key).replace("$BLOB", self.blob)
+
+    def allow_triggers(self):
+        pass
 
     def dump(self):
         """Every definition, row and counter, and whatever lies beside the database."""
@@ -97,8 +101,7 @@ class Postgres(Server):
     list_databases = "SELECT datname FROM pg_database"
 
     def contents(self):
-        program = max(Path("/usr/lib/postgresql").glob("*/bin/pg_dump"))
-        lines = subprocess.check_output([program, self.url], text=True).splitlines()
+        lines = subprocess.check_output(["pg_dump", self.url], text=True).splitlines()
         return [line for line in lines if not line.startswith(("\\restrict", "\\unrestrict"))]
 
     def disconnect(self, spared=()):
@@ -113,6 +116,11 @@ class Mysql(Server):
     creation = ["CREATE USER {0} IDENTIFIED BY '{1}'", "CREATE DATABASE {0}", "GRANT ALL ON `{0}%`.* TO {0}"]
     list_databases = "SHOW DATABASES"
 
+    def allow_triggers(self):
+        """MySQL keeps a binary log by default, under which only a superuser may make them."""
+        if self.administer("SELECT @@log_bin") == [[1]]:
+            self.administer(f"GRANT SUPER ON *.* TO {self.name}")
+
     def contents(self):
         with closing(connect(self.location)) as connection:
             # The sixth cell is the time at which the trigger was made.
@@ -125,8 +133,9 @@ class Mysql(Server):
 
     def disconnect(self, spared=()):
         for [session] in self.administer(f"SELECT id FROM information_schema.processlist WHERE user = '{self.name}'"):
-            if session not in spared:  # 1094 says that it has ended meanwhile
-                self.administer(f"BEGIN NOT ATOMIC DECLARE EXIT HANDLER FOR 1094 DO 0; KILL {session}; END")
+            if session not in spared:
+                with suppress(pymysql.OperationalError):  # it has ended meanwhile
+                    self.administer(f"KILL {session}")
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ CORRECT = {"lock_with_recheck": "bookings", "unique_index": "tickets", "advisory
 
 @pytest.fixture
 def target(database):
+    database.allow_triggers()
     database.sql(
         "CREATE TABLE shows (id integer PRIMARY KEY, seats integer, visitors integer)",
         "CREATE TABLE bookings (seat integer)",

@@ -49,6 +49,7 @@ def one_step(runabout, *statements, fault=None, invariants=None):
 
 
 def test_a_snapshot_brings_back_rows_and_counters_under_the_live_app(runabout, puppet, database, location):
+    database.allow_triggers()
     database.sql(*SHOP, *EXTRAS[database.engine], "INSERT INTO days VALUES (1, 'good')")
     look = sql(*(f"SELECT * FROM {table}" for table in TABLES))
     shop = sql(
@@ -110,7 +111,7 @@ def test_a_failure_shows_the_rows_that_its_step_changed(runabout, database, rese
     "database, obstacle",
     [
         ("postgres", "CREATE MATERIALIZED VIEW awkward AS SELECT 1"),
-        ("mysql", "CREATE TABLE awkward (n int) WITH SYSTEM VERSIONING"),
+        ("mysql", "CREATE TABLE awkward (n int) /*M! WITH SYSTEM VERSIONING */"),
     ],
     indirect=["database"],
 )

@@ -82,4 +82,18 @@ std::string copy_rows(const Connection& connection, const Table& table, std::str
                      connection.quote_all(table.writable_columns()), in_stored_order(from));
 }
 
+void fill_tables(MysqlConnection& connection, const Named& statements) {
+  const std::map<std::string, Storage> storage = table_storage(connection);
+  const auto fill = [&](bool plain) {
+    for (const auto& [table, statement] : statements) {
+      if ((storage.at(table) == Storage::plain) == plain) connection.execute(statement);
+    }
+  };
+  connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+  Transaction transaction(connection);
+  fill(false);
+  transaction.commit();
+  fill(true);
+}
+
 }  // namespace runabout

@@ -43,4 +43,8 @@ std::string in_stored_order(std::string_view table);
 std::string copy_rows(const Connection& connection, const Table& table, std::string_view from,
                       std::string_view to);
 
+/// Runs a statement for each table, by name. Those of transactional tables share a transaction, in which each
+/// locks what it read, so together they see one moment. With GTIDs, the others must stay out of it.
+void fill_tables(MysqlConnection& connection, const Named& statements);
+
 }  // namespace runabout

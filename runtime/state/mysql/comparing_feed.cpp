@@ -21,7 +21,9 @@ class ComparingFeed final : public MysqlFeed {
 
   bool undo_writes(bool may_have_truncated) override {
     baseline_->wait_for_writers();
-    refresh(server_, may_have_truncated);
+    // A table that was rebuilt, or that took another's name, need not have a new time of update.
+    if (may_have_truncated) refreshed_at_.clear();
+    refresh(server_, false);
     ShadowedTables dirty;
     for (const ShadowedTable& table : baseline_->tables()) {
       if (is_dirty(table)) dirty.push_back(&table);

@@ -47,6 +47,12 @@ std::string without_counter(std::string create) {
   return create;
 }
 
+/// A server with a binary log takes only such a function, even from a superuser.
+bool is_safe_to_log(const std::string& function) {
+  return std::ranges::any_of(std::array{"\n    DETERMINISTIC\n", "\n    NO SQL\n", "\n    READS SQL DATA\n"},
+                             [&](const char* line) { return function.find(line) != std::string::npos; });
+}
+
 Named::value_type comparable(const Definition& definition) {
   return {lower_case(definition.kind) + " " + definition.name,
           percent_encode(without_counter(definition.create), " `(),")};
@@ -122,20 +128,27 @@ void drop(MysqlConnection& connection, const Definition& definition) {
 
 bool can_make_all(MysqlConnection& restorer, const std::vector<Definition>& definitions) {
   if (definitions.empty()) return true;
-  const auto [user, is_super, sets_definers, may_make_triggers] = restorer
-                                                                      .select<4>(R"(
-      SELECT current_user(), coalesce(max(privilege_type = 'SUPER'), 0),
-             coalesce(max(privilege_type IN ('SET USER', 'SET_USER_ID', 'SET_ANY_DEFINER')), 0),
-             NOT @@log_bin OR @@log_bin_trust_function_creators
-      FROM information_schema.user_privileges WHERE replace(grantee, '''', '') = current_user())")
-                                                                      .at(0);
-  if (is_super == "1") return true;
+  const Texts privileges = restorer.select_column(
+      "SELECT privilege_type FROM information_schema.user_privileges WHERE replace(grantee, '''', '') = "
+      "current_user()");
+  const auto has = [&](std::string_view privilege) { return std::ranges::count(privileges, privilege) > 0; };
+  const auto [user, is_mysql, is_trusted] =
+      restorer
+          .select<3>(
+              "SELECT current_user(), 0 /*!80016 + 1 */, NOT @@log_bin OR @@log_bin_trust_function_creators")
+          .at(0);
+  // We cannot see whether a definer exists, or is one of MySQL's system users.
+  const bool names_any_definer = (has("SUPER") || has("SET USER") || has("SET_USER_ID") ||
+                                  (has("SET_ANY_DEFINER") && has("ALLOW_NONEXISTENT_DEFINER"))) &&
+                                 (is_mysql != "1" || has("SYSTEM_USER"));
   const std::string ours = fmt::format(" DEFINER=`{}` ", replace_all(user, "@", "`@`"));
-  return std::ranges::all_of(definitions, [&](const Definition& each) {
+  return std::ranges::all_of(definitions, [&, is_limited = is_trusted != "1"](const Definition& each) {
     if (each.kind == "TABLE" || each.kind == "SEQUENCE") return true;
-    if (each.create.empty() || (each.kind == "TRIGGER" && may_make_triggers != "1")) return false;
+    if (each.create.empty()) return false;
+    if (is_limited && (each.kind == "TRIGGER" || each.kind == "FUNCTION") && !has("SUPER")) return false;
+    if (is_limited && each.kind == "FUNCTION" && !is_safe_to_log(each.create)) return false;
     // Under ANSI_QUOTES, the definer is shown in those.
-    return sets_definers == "1" || replace_all(each.create, "\"", "`").find(ours) != std::string::npos;
+    return names_any_definer || replace_all(each.create, "\"", "`").find(ours) != std::string::npos;
   });
 }
 

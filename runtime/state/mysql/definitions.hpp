@@ -25,7 +25,8 @@ void drop(MysqlConnection& connection, const Definition& definition);
 /// Views may rest on each other, so those that fail are tried again while any succeeds.
 void create_all(MysqlConnection& connection, std::vector<Definition> pending);
 
-/// Another user's code takes privileges that we may lack, as does any trigger under binary logging.
+/// Another user's code takes privileges that we may lack, as does any trigger or function under binary
+/// logging.
 bool can_make_all(MysqlConnection& restorer, const std::vector<Definition>& definitions);
 
 /// For keeping one as JSON.

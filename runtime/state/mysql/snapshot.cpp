@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "database/errors.hpp"
 #include "database/mysql/work_lock.hpp"
 #include "state/mysql/triggers.hpp"
 #include "state/sql/store.hpp"
@@ -11,6 +12,19 @@ namespace runabout {
 namespace {
 
 constexpr std::string_view row_by_row = "by rows";
+
+/// Triggers that must stay act on our writes too. What they write is put back in its turn, which comes to an
+/// end unless they change the very rows.
+constexpr int most_rounds = 4;
+
+Irreversible held_by_triggers(const Address& address, const Table& table, std::string_view effect) {
+  return irreversible(
+      address,
+      fmt::format("the table {}, whose triggers {}, and which this user could not drop and make again. "
+                  "Connect as their definer, and set log_bin_trust_function_creators if the server "
+                  "keeps a binary log",
+                  table.name, effect));
+}
 
 /// For a table too long to be joined into one text. It takes more than twice the time.
 void sign_row_by_row(ShadowedTable& table) {
@@ -38,7 +52,7 @@ SideDatabase& MysqlSnapshot::side() {
 bool MysqlSnapshot::load(std::string_view kind) {
   side_ = SideDatabase::find(*server_);
   const std::optional<std::string> body = side_ ? side_->read(kind) : std::nullopt;
-  if (body) manifest_ = Manifest::decode(*body);
+  if (body) manifest_ = Manifest::decode(*body, server_->address());
   return body.has_value();
 }
 
@@ -74,19 +88,15 @@ void MysqlSnapshot::save(std::string_view kind) {
 }
 
 void MysqlSnapshot::fill_shadows(const std::string& prefix) {
+  Named statements;
   for (const ShadowedTable& table : tables()) {
     if (storage(table) == Storage::elsewhere) continue;  // a table LIKE it would be the same data
     const std::string shadow = side().table(prefix + std::to_string(manifest_.shadows.size()));
     manifest_.shadows[table.quoted] = shadow;
     server_->execute(fmt::format("CREATE TABLE {} LIKE {}", shadow, table.quoted));
+    statements[table.name] = copy_rows(*server_, table, table.quoted, shadow);
   }
-  // At this level each copy locks what it read, so together they show one moment.
-  server_->execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-  Transaction transaction(*server_);
-  for (const ShadowedTable& table : tables()) {
-    if (has_shadow(table)) server_->execute(copy_rows(*server_, table, table.quoted, shadow_of(table)));
-  }
-  transaction.commit();
+  fill_tables(*server_, statements);
 }
 
 void MysqlSnapshot::sign_shadows() {
@@ -161,11 +171,16 @@ void MysqlSnapshot::restore_counters(std::string_view condition) {
   }
 }
 
-bool MysqlSnapshot::without_triggers(const ShadowedTables& tables, const std::function<void()>& work) {
-  std::vector<Definition> in_the_way;
-  std::ranges::copy_if(triggers_, std::back_inserter(in_the_way), [&](const Definition& trigger) {
+std::vector<Definition> MysqlSnapshot::triggers_on(const ShadowedTables& tables) const {
+  std::vector<Definition> found;
+  std::ranges::copy_if(triggers_, std::back_inserter(found), [&](const Definition& trigger) {
     return std::ranges::count(tables, trigger.table, &Table::name) > 0;
   });
+  return found;
+}
+
+bool MysqlSnapshot::without_triggers(const ShadowedTables& tables, const std::function<void()>& work) {
+  const std::vector<Definition> in_the_way = triggers_on(tables);
   if (!can_make_all(*server_, in_the_way)) return false;
   const auto reinstate = [&] {
     if (!in_the_way.empty()) reinstate_triggers(*server_, side());
@@ -183,18 +198,9 @@ bool MysqlSnapshot::without_triggers(const ShadowedTables& tables, const std::fu
 }
 
 void MysqlSnapshot::restore_tables(const ShadowedTables& tables) {
-  // Triggers that must stay act on our writes too. What they write is put back in its turn, which comes to an
-  // end unless they change the very rows.
-  constexpr int most_rounds = 4;
   ShadowedTables left = tables;
   for (int round = 0; !without_triggers(left, [&] { rewrite(left); }); ++round) {
-    if (round == most_rounds) {
-      throw irreversible(
-          server_->address(),
-          fmt::format("the table {}, whose triggers this user could not make again. Connect as their "
-                      "definer, and set log_bin_trust_function_creators if the server keeps a binary log",
-                      left.front()->name));
-    }
+    if (round == most_rounds) throw held_by_triggers(server_->address(), *left.front(), "change the rows");
     rewrite(left);
     left = dirty(all_tables());
   }
@@ -208,19 +214,63 @@ void MysqlSnapshot::restore_tables(const ShadowedTables& tables) {
   }
 }
 
+/// Once a trail has written such a table, it is too late to refuse.
+void MysqlSnapshot::check_restorable() {
+  if (server_->address().is_copy || can_make_all(*server_, triggers_)) return;
+  const WorkLock lock(*server_);
+  for (const ShadowedTable* table : all_tables()) {
+    if (!can_make_all(*server_, triggers_on({table}))) rehearse(*table);
+  }
+  restore_rows();  // no rollback reaches id counters or plain tables
+}
+
+/// Puts some rows back under the table's triggers, in a transaction that is never committed.
+void MysqlSnapshot::rehearse(const ShadowedTable& table) {
+  const auto refusal = [&](std::string_view effect) {
+    return held_by_triggers(server_->address(), table, effect);
+  };
+  if (storage(table) != Storage::innodb) throw refusal("cannot be tried out, as it is not InnoDB");
+  // It may have no row to try that on.
+  if (!server_
+           ->select_one("SELECT 1 FROM information_schema.triggers WHERE event_object_schema = database() "
+                        "AND event_object_table = :name AND event_manipulation = 'DELETE' "
+                        "AND upper(action_statement) LIKE '%SIGNAL%'",
+                        {table.name})
+           .empty())
+    throw refusal("may forbid deleting a row");
+  try {
+    const Transaction never_committed(*server_);
+    server_->execute("DELETE FROM " + table.quoted + " LIMIT 100");
+    ShadowedTables left{&table};
+    for (int round = 0; !left.empty(); ++round) {
+      if (round == most_rounds) throw refusal("change the rows");
+      for (const ShadowedTable* each : left) rewrite(*each);
+      left = dirty(all_tables());
+      std::erase_if(left, [&](const Table* each) { return storage(*each) != Storage::innodb; });
+    }
+  } catch (const LockTimeout&) {
+    throw;
+  } catch (const SqlError& error) {
+    throw refusal(fmt::format("fail when a row is put back ({})", error.what()));
+  }
+}
+
 void MysqlSnapshot::rewrite(const ShadowedTables& tables) {
+  for (const ShadowedTable* table : tables) {
+    if (storage(*table) == Storage::plain) rewrite(*table);
+  }
   Transaction transaction(*server_);
   for (const ShadowedTable* table : tables) {
-    if (!has_shadow(*table)) continue;
-    if (!table->key.empty() && storage(*table) != Storage::plain) {
-      repair(*table);
-      continue;
-    }
-    // Only an empty table gives the rows their order, and other engines would fill the gaps of a DELETE.
-    server_->execute((storage(*table) == Storage::plain ? "TRUNCATE " : "DELETE FROM ") + table->quoted);
-    server_->execute(copy_rows(*server_, *table, shadow_of(*table), table->quoted));
+    if (storage(*table) != Storage::plain && has_shadow(*table)) rewrite(*table);
   }
   transaction.commit();
+}
+
+void MysqlSnapshot::rewrite(const ShadowedTable& table) {
+  if (!table.key.empty() && storage(table) != Storage::plain) return repair(table);
+  // Only an empty table gives the rows their order, and other engines would fill the gaps of a DELETE.
+  server_->execute((storage(table) == Storage::plain ? "TRUNCATE " : "DELETE FROM ") + table.quoted);
+  server_->execute(copy_rows(*server_, table, shadow_of(table), table.quoted));
 }
 
 /// Deletes the rows that are new or differ, then inserts any that are missing.

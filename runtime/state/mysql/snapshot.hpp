@@ -42,6 +42,7 @@ class MysqlSnapshot final : public ShadowSnapshot {
   void save(std::string_view kind) override;
   bool undo_schema_changes() override { return rebuild_schema(*server_, manifest_.inventory); }
   void restore_rows() override;
+  void check_restorable() override;
 
   Named read_counters(std::string_view condition);
   /// Reads them all, and notes the triggers and sequences.
@@ -49,7 +50,10 @@ class MysqlSnapshot final : public ShadowSnapshot {
 
   void fill_shadows(const std::string& prefix);
   void sign_shadows();
+  std::vector<Definition> triggers_on(const ShadowedTables& tables) const;
+  void rehearse(const ShadowedTable& table);
   void rewrite(const ShadowedTables& tables);
+  void rewrite(const ShadowedTable& table);
   void repair(const ShadowedTable& table);
 
   std::unique_ptr<MysqlConnection> server_;

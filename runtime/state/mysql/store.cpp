@@ -47,9 +47,9 @@ class MysqlStore final : public ServerStore {
 
   void claim() override {
     claimant_ = MysqlConnection::restorer(address(), std::chrono::seconds(10));
-    const std::string lock =
-        fmt::format("SELECT get_lock(concat('runabout_', left(sha2(database(), 256), 32)), {})",
-                    in_seconds(claim_patience));
+    const std::string lock = fmt::format(
+        "SELECT get_lock(concat('runabout_', left(sha2(database(), 256), 32)), {})",
+        std::chrono::ceil<std::chrono::seconds>(claim_patience).count());  // MySQL drops a fraction
     if (claimant_->select_one(lock) != "1") throw in_use(address());
   }
 
@@ -86,14 +86,26 @@ class MysqlStore final : public ServerStore {
 
   void install_feed(ShadowSnapshot& snapshot) override {
     auto& baseline = static_cast<MysqlSnapshot&>(snapshot);
-    try {
-      install_log(baseline);
-    } catch (const SqlError& error) {
+    const auto do_without = [&](std::string_view cause, std::string_view remedy) {
       remove_log(baseline.connection());
       log_note(
           fmt::format("{} allows runabout no triggers ({}), so a reset compares each table that was written. "
-                      "For large tables, set log_bin_trust_function_creators=1 on the server",
-                      address().display(), error.what()));
+                      "For large tables, {}",
+                      address().display(), cause, remedy));
+    };
+    // The app's write would fail, once our trigger added one to an InnoDB table.
+    if (baseline.connection().select_one("SELECT 0 /*!80000 OR @@enforce_gtid_consistency = 'ON' */") ==
+        "1") {
+      for (const Table& table : baseline.tables()) {
+        if (baseline.storage(table) != Storage::innodb)
+          return do_without(fmt::format("it has GTIDs, and {} is not InnoDB", table.name),
+                            "make all tables InnoDB");
+      }
+    }
+    try {
+      install_log(baseline);
+    } catch (const SqlError& error) {
+      do_without(error.what(), "set log_bin_trust_function_creators=1 on the server");
     }
   }
 
@@ -135,11 +147,10 @@ class MysqlStore final : public ServerStore {
 
     const std::unique_ptr<MysqlConnection> copy = MysqlConnection::restorer(target, original.lock_timeout());
     create_all(*copy, storage);
-    const Schema schema = original.schema();
-    Transaction transaction(*copy);
-    for (const Table& table : schema.tables)
-      copy->execute(copy_rows(*copy, table, qualifier + table.quoted, table.quoted));
-    transaction.commit();
+    Named statements;
+    for (const Table& table : original.schema().tables)
+      statements[table.name] = copy_rows(*copy, table, qualifier + table.quoted, table.quoted);
+    fill_tables(*copy, statements);
     const Named counters = auto_increments(*copy);
     for (const auto& [table, next] : auto_increments(original)) {
       if (counters.at(table) != next) restart_auto_increment(*copy, table, next);

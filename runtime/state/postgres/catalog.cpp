@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/percent.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -92,6 +93,15 @@ Named definitions(PostgresConnection& connection) {
       WHERE relkind IN ('r', 'p') AND attnum > 0 AND NOT attisdropped GROUP BY quoted)"));
   for (const auto& [table, numbers] : column_numbers) digests[table] += " " + numbers;
   return digests;
+}
+
+Named routine_definitions(PostgresConnection& connection) {
+  Named all = connection.select_pairs(about_the_app(R"(
+      SELECT 'function ' || oid::regprocedure, pg_get_functiondef(oid) FROM pg_proc
+      WHERE pronamespace IN (SELECT oid FROM app_schema) AND prokind <> 'a'
+        AND oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_proc'::regclass AND deptype IN ('e', 'i')))"));
+  for (auto& [name, statement] : all) statement = percent_encode(statement);
+  return all;
 }
 
 bool can_hold_the_same_rows(const Named& definitions, const Named& others) {

@@ -24,7 +24,11 @@ std::vector<ShadowedTable> shadowed_tables(PostgresConnection& connection,
 /// that is dropped and added again loses its values with no other trace.
 Named definitions(PostgresConnection& connection);
 
-/// Whether they differ at most in those numbers.
+/// For the app's functions and procedures, under the same names: the statement that makes each,
+/// percent-encoded.
+Named routine_definitions(PostgresConnection& connection);
+
+/// Whether they differ at most in the numbers of columns.
 bool can_hold_the_same_rows(const Named& definitions, const Named& others);
 
 /// One for each object and each part of a table. Any selection of them works in this order.

@@ -21,10 +21,10 @@ Replacement undoing(const std::string& oid, const Relation& relation, bool keeps
   const std::string wanted = fmt::format(R"(
       SELECT image FROM (
         SELECT image, sum(n) AS n FROM (
-          SELECT ROW(t.*)::text, 1 FROM {} t WHERE {}
+          SELECT {}, 1 FROM {} t WHERE {}
           UNION ALL SELECT image, -sign FROM runabout_feed.log WHERE relation = {}) e (image, n)
         GROUP BY image) s, generate_series(1, n))",
-                                         live, present, oid);
+                                         relation.image, live, present, oid);
   return {relation.table, relation.quoted, live, present, wanted, keeps_keys};
 }
 

@@ -21,11 +21,14 @@ std::map<std::string, Relation> read_relations(PostgresSnapshot& baseline) {
       has_large_child[reference.parent] |= is_large(baseline, table);
   }
   std::map<std::string, Relation> relations;
-  for (const auto& [oid, quoted, root, sorting] : baseline.connection().select<4>(about_the_app(R"(
+  for (const auto& [oid, quoted, root, sorting, image] : baseline.connection().select<5>(about_the_app(R"(
       SELECT c.oid, c.quoted, r.quoted,
              (SELECT format('CLUSTER %1$s USING %2$I; ALTER TABLE %1$s SET WITHOUT CLUSTER;', c.quoted, min(i.relname))
               FROM pg_index JOIN pg_class i ON i.oid = indexrelid WHERE indrelid = c.oid AND (indisprimary OR indisclustered)
-              HAVING NOT bool_or(indisclustered))
+              HAVING NOT bool_or(indisclustered)),
+             (SELECT concat('ROW(', string_agg(CASE attgenerated WHEN 'v' THEN 'NULL' ELSE format('t.%I', attname) END,
+                                               ', ' ORDER BY attnum), ')::text')
+              FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped)
       FROM app_class c JOIN app_class r ON r.oid = coalesce(pg_partition_root(c.oid), c.oid)
       WHERE c.relkind = 'r' AND pg_has_role(c.relowner, 'USAGE'))"))) {
     if (!tables.contains(root)) continue;
@@ -34,7 +37,8 @@ std::map<std::string, Relation> read_relations(PostgresSnapshot& baseline) {
     const bool is_small = !is_large(baseline, table);
     const bool is_refilled =
         is_small && baseline.rights(table).can_refill && !(is_referred_to && has_large_child[table.name]);
-    relations[oid] = {&table, quoted, is_small && !is_refilled ? sorting : "", is_refilled, is_referred_to};
+    relations[oid] = {&table,      quoted,         is_small && !is_refilled ? sorting : "",
+                      is_refilled, is_referred_to, image};
   }
   return relations;
 }

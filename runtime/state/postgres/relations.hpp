@@ -12,6 +12,7 @@ struct Relation {
   std::string sorting;  ///< A script that puts it in the order of its key, if that is how it keeps its order.
   bool is_refilled = false;
   bool is_referred_to = false;
+  std::string image;  ///< Of the row `t`, as a trigger sees it: without the values of virtual columns.
 };
 
 /// By oid. A table that a large one refers to is not refilled, since that checks the foreign keys anew.

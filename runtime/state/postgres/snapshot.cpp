@@ -8,6 +8,7 @@
 #include "state/postgres/rewrite.hpp"
 #include "state/sql/store.hpp"
 #include "support/base64.hpp"
+#include "support/percent.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -45,9 +46,9 @@ PostgresSnapshot::PostgresSnapshot(const Address& address, Duration lock_timeout
 bool PostgresSnapshot::load(std::string_view kind) {
   const std::string manifest = schema_of(kind) + ".manifest";
   if (server_.select_one("SELECT to_regclass(:name)", {manifest}).empty()) return false;
-  const auto [format, body] = server_.select<2>("SELECT format, body FROM " + manifest).at(0);
-  check_snapshot_format(server_.address(), std::stoll(format));
-  manifest_ = Manifest::decode(body);
+  check_snapshot_format(server_.address(),
+                        parse_integer(server_.select_one("SELECT format FROM " + manifest)).value_or(0));
+  manifest_ = Manifest::decode(server_.select_one("SELECT body FROM " + manifest), server_.address());
   return true;
 }
 
@@ -86,6 +87,29 @@ void PostgresSnapshot::save(std::string_view kind) {
   server_.execute("INSERT INTO " + schema + ".manifest VALUES (:format, :body)",
                   {std::to_string(snapshot_format), manifest_.encode()});
   transaction.commit();
+}
+
+Named PostgresSnapshot::read_definitions() {
+  Named all = read_routines();
+  all.merge(definitions(server_));
+  return all;
+}
+
+/// Release 0.1.0 kept only a digest of each.
+Named PostgresSnapshot::read_routines() { return manifest_.taken ? routine_definitions(server_) : Named(); }
+
+/// False if the server will not, as for one that now has another result.
+bool PostgresSnapshot::undo_replaced_routines() try {
+  for (const auto& [name, definition] : read_routines()) {
+    const auto saved = manifest_.definitions.find(name);
+    if (saved == manifest_.definitions.end() || saved->second == definition) continue;
+    server_.query("SET LOCAL check_function_bodies = off;" + percent_decode(saved->second).value());
+  }
+  return true;
+} catch (const LockTimeout&) {
+  throw;
+} catch (const SqlError&) {
+  return false;
 }
 
 std::vector<ShadowedTable> PostgresSnapshot::read_tables() {
@@ -150,10 +174,11 @@ Object PostgresSnapshot::rows_at_stake() {
   return at_stake;
 }
 
-/// PostgreSQL cannot say how to make a table, so only what was added can be undone.
+/// PostgreSQL cannot say how to make a table, so of those only what was added can be undone.
 bool PostgresSnapshot::undo_schema_changes() {
   Transaction transaction(server_);
   server_.take_work_lock();
+  if (!undo_replaced_routines()) return false;  // first, or one would go with a new table that it now reads
   for (const std::string& statement : drop_statements(server_)) {
     if (!manifest_.inventory.contains(statement)) server_.execute(statement);
   }

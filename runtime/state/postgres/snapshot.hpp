@@ -24,7 +24,7 @@ class PostgresSnapshot final : public ShadowSnapshot {
   void finish(Transaction& transaction);
 
  private:
-  Named read_definitions() override { return definitions(server_); }
+  Named read_definitions() override;
   Named read_counters() override { return sequences().read(); }
   std::vector<ShadowedTable> read_tables() override;
   void save(std::string_view kind) override;
@@ -34,6 +34,8 @@ class PostgresSnapshot final : public ShadowSnapshot {
   Sequences& sequences();
   std::string saved_large_objects() const;
   std::string differing_images(const ShadowedTable& table) const;
+  Named read_routines();
+  bool undo_replaced_routines();
   Named view_digests();
   void refresh_views();
 

@@ -38,11 +38,7 @@ Path folder_for(const RedisDatabase& database) {
                      database.port, database.number);
 }
 
-Error damaged(const Path& file) {
-  return environment_error("reset_failed",
-                           "the snapshot {} is damaged; `runabout restore --discard` keeps the data as it is",
-                           file.string());
-}
+DamagedSnapshot damaged(const Path& file) { return DamagedSnapshot(file.string()); }
 
 /// Leaves the stream after the format's number.
 std::ifstream open_checked(const Path& file) {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "support/error.hpp"
+#include "state/snapshot_errors.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -30,16 +30,18 @@ std::string Manifest::encode() const {
   return to_json(root);
 }
 
-Manifest Manifest::decode(std::string_view text) {
-  const Value root = parse_json(text);
+Manifest Manifest::decode(std::string_view text, const Address& database) {
+  const auto damaged = [&] { return DamagedSnapshot("of " + database.display()); };
+  Value root;
+  try {
+    root = parse_json(text);
+  } catch (const Error&) {
+    throw damaged();
+  }
   Manifest manifest;
   for (const auto& [title, section] : sections) {
     const Value* members = root.find(title);
-    if (!members || !members->as<Object>()) {
-      throw environment_error(
-          "reset_failed",
-          "the snapshot is damaged: it has no {}. Remove it with `runabout restore --discard`", title);
-    }
+    if (!members || !members->as<Object>()) throw damaged();
     for (const auto& [name, value] : *members->as<Object>()) (manifest.*section)[name] = plain_text(value);
   }
   if (const Value* taken = root.find("taken")) manifest.taken = parse_integer(plain_text(*taken));

@@ -19,7 +19,9 @@ struct Manifest {
   std::optional<std::int64_t> taken;  ///< In seconds since 1970. Release 0.1.0 did not say.
 
   std::string encode() const;
-  static Manifest decode(std::string_view text);
+
+  /// Throws `DamagedSnapshot`.
+  static Manifest decode(std::string_view text, const Address& database);
 };
 
 }  // namespace runabout

@@ -39,6 +39,7 @@ void ShadowSnapshot::take(std::string_view kind) {
   tables_ = read_tables();
   save(kind);
   tables_.reset();  // how a table is signed may depend on the manifest
+  check_restorable();
 }
 
 const std::vector<ShadowedTable>& ShadowSnapshot::tables() {

@@ -81,6 +81,9 @@ class ShadowSnapshot {
   /// Fills the manifest and the shadows, and stores them.
   virtual void save(std::string_view kind) = 0;
 
+  /// Called once it is saved. Throws `Irreversible` for what must not be left to a trail to find out.
+  virtual void check_restorable() {}
+
   /// False, with nothing touched, if it cannot undo all of them.
   virtual bool undo_schema_changes() = 0;
 

@@ -143,6 +143,13 @@ TEST_P(SqliteConnectionTest, BlamesANewerVersionForASchemaThatItCannotRead) {
 class ServerConnectionTest : public DatabaseTest {};
 TEST_ON(ServerConnectionTest, Engine::postgres, Engine::mysql);
 
+TEST_P(ServerConnectionTest, AnErrorAfterTheFirstRowHasItsText) {
+  app_runs("CREATE TABLE t (n integer PRIMARY KEY); INSERT INTO t VALUES (1), (2)");
+  EXPECT_THAT(error_of([&] { runner->query("SELECT (SELECT n FROM t WHERE n <= o.n) FROM t o"); }),
+              AllOf(StartsWith("sql_failed"), HasSubstr("more than")));
+  EXPECT_EQ(only_cell(runner->query("SELECT count(*) FROM t")), Value(2));
+}
+
 TEST_P(ServerConnectionTest, ALostConnectionIsNoSqlError) {
   const std::string id = plain_text(
       only_cell(runner->query(per_engine("", "SELECT pg_backend_pid()", "SELECT connection_id()"))));

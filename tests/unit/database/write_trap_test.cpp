@@ -19,10 +19,11 @@ class TrapTest : public DatabaseTest {
  protected:
   void SetUp() override {
     DatabaseTest::SetUp();
-    if (!IsSkipped())
-      app_runs(
-          "CREATE TABLE seats (id $ID, n integer); CREATE TABLE hall (id integer PRIMARY KEY); "
-          "INSERT INTO hall VALUES (1)");
+    if (IsSkipped()) return;
+    allow_triggers();
+    app_runs(
+        "CREATE TABLE seats (id $ID, n integer); CREATE TABLE hall (id integer PRIMARY KEY); "
+        "INSERT INTO hall VALUES (1)");
   }
 
   /// On a connection and a thread of its own.

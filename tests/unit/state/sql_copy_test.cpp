@@ -78,6 +78,14 @@ TEST_P(PostgresCopyTest, CopiesKeepTheOwnerGrantsAndSettings) {
   EXPECT_EQ(settings(*connect(copy, 20s)), settings(*database->connect_as_owner()));
 }
 
+TEST_P(PostgresCopyTest, ACopyOfADatabaseInUseSortsAsItDoes) {
+  Address original = database->address();
+  original.path += "_icu";
+  app_runs("CREATE DATABASE " + original.path + " TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'");
+  const auto other_session = connect(original, 20s);
+  EXPECT_EQ(connect(claim(original)->copy(1), 20s)->select_one("SELECT 'a' < 'B'"), "t");
+}
+
 class MysqlCopyTest : public CopyTest {};
 TEST_ON(MysqlCopyTest, Engine::mysql);
 

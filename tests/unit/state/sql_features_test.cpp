@@ -1,4 +1,5 @@
 // Resets of what only one engine has.
+#include "database/write_trap.hpp"
 #include "sql_store_test.hpp"
 
 namespace runabout {
@@ -139,10 +140,47 @@ TEST_P(PostgresFeatureTest, TheAppMayDropItsTypes) {
   EXPECT_THAT(error_of([&] { worker->reset(); }), HasSubstr("type mood is gone"));
 }
 
+TEST_P(PostgresFeatureTest, FunctionsThatWereReplaced) {
+  app_runs("CREATE FUNCTION rate(n int = 1) RETURNS int RETURN n");
+  start_run();
+  for (const std::string change : {"CREATE OR REPLACE FUNCTION rate(n int = 1) RETURNS int RETURN n + 1",
+                                   "CREATE OR REPLACE FUNCTION rate(n int = 2) RETURNS int RETURN n",
+                                   "CREATE TABLE t (); CREATE OR REPLACE FUNCTION rate(n int = 1) RETURNS "
+                                   "int BEGIN ATOMIC SELECT 0 FROM t; END"}) {
+    app_runs(change);
+    EXPECT_EQ(worker->reset(), Undone::structure) << change;
+    EXPECT_EQ(app_reads("SELECT rate()"), Value(1)) << change;
+  }
+  app_runs("DROP FUNCTION rate; CREATE FUNCTION rate(n int) RETURNS text RETURN ''");
+  EXPECT_THAT(error_of([&] { worker->reset(); }), HasSubstr("function rate(integer) was altered"));
+}
+
+TEST_P(PostgresFeatureTest, TheConstraintsAndColumnsOfVersion18) {
+  if (version() < 18) GTEST_SKIP() << "needs PostgreSQL 18";
+  app_runs(R"(
+      CREATE TABLE rooms (id int4range, during daterange, PRIMARY KEY (id, during WITHOUT OVERLAPS));
+      CREATE TABLE t (id int PRIMARY KEY, n int CHECK (n > 5) NOT ENFORCED, boss int REFERENCES t NOT ENFORCED,
+                      twice int GENERATED ALWAYS AS (id * 2) VIRTUAL);
+      INSERT INTO rooms VALUES ('[1,2)', '[2024-01-01,)'); INSERT INTO t VALUES (1, NULL, 9), (2, 0, 9);
+      ALTER TABLE t ADD NOT NULL n NOT VALID)");
+  expect_exact_resets(
+      [&] { app_runs("DELETE FROM rooms; UPDATE t SET n = 1; INSERT INTO t VALUES (3, 3)"); });
+
+  // Only a reset that gave up on the log would give a large table a new file.
+  app_runs("INSERT INTO t SELECT n, n FROM generate_series(10, 1100) n");
+  start_run();
+  const Value file = app_reads("SELECT pg_relation_filenode('t')");
+  app_runs("UPDATE t SET n = 1 WHERE id = 1; INSERT INTO t VALUES (3, 3)");
+  worker->reset();
+  EXPECT_THAT(app->select_column("SELECT n FROM t WHERE id < 10 ORDER BY id"), ElementsAre("", "0"));
+  EXPECT_EQ(app_reads("SELECT pg_relation_filenode('t')"), file);
+}
+
 class MysqlFeatureTest : public SqlStoreTest {};
 TEST_ON(MysqlFeatureTest, Engine::mysql);
 
 TEST_P(MysqlFeatureTest, KeysOfEveryKind) {
+  allow_triggers();
   for (const auto& [type, first, second] :
        std::vector<std::array<std::string, 3>>{{"varchar(9) CHARACTER SET latin1", "'é'", "'it''s'"},
                                                {"binary(2)", "x'00ff'", "x'2700'"},
@@ -155,13 +193,14 @@ TEST_P(MysqlFeatureTest, KeysOfEveryKind) {
                                                {"bigint unsigned", "18446744073709551615", "0"}}) {
     SCOPED_TRACE(type);
     open()->discard();
-    app_runs(
-        fmt::format("CREATE OR REPLACE TABLE t (k {} PRIMARY KEY); INSERT INTO t VALUES ({})", type, first));
+    app_runs(fmt::format(
+        "DROP TABLE IF EXISTS t; CREATE TABLE t (k {} PRIMARY KEY); INSERT INTO t VALUES ({})", type, first));
     expect_exact_resets([&] { app_runs("UPDATE t SET k = " + second); });
   }
 }
 
 TEST_P(MysqlFeatureTest, TriggersThatWereMadeUnderAnsiQuotes) {
+  allow_triggers();
   app_runs(
       "CREATE TABLE t (id $ID, n int); INSERT INTO t VALUES (1, 1); SET sql_mode = ANSI_QUOTES;"
       "CREATE TRIGGER more BEFORE INSERT ON t FOR EACH ROW SET NEW.n = NEW.n + 10");
@@ -169,6 +208,7 @@ TEST_P(MysqlFeatureTest, TriggersThatWereMadeUnderAnsiQuotes) {
 }
 
 TEST_P(MysqlFeatureTest, AnAppThatLocksTables) {
+  allow_triggers();
   app_runs("CREATE TABLE t (id $ID)");
   expect_exact_resets([&] { app_runs("LOCK TABLES t WRITE; INSERT INTO t VALUES (); UNLOCK TABLES"); });
 }
@@ -183,7 +223,44 @@ TEST_P(MysqlFeatureTest, RowsThatMoveWithoutATrigger) {
   expect_exact_resets([&] { app_runs("RENAME TABLE t TO other, u TO t, other TO u"); });
 }
 
+TEST_P(MysqlFeatureTest, CellsThatAreNoText) {
+  for (const bool is_logged : {false, true}) {
+    if (is_logged) allow_triggers();
+    open()->discard();
+    app_runs(R"(
+        DROP TABLE IF EXISTS t;
+        CREATE TABLE t (id binary(2) PRIMARY KEY, place geometry, bits bit(8), body json, tags set('a', 'b')
+                        /*!90000 , v vector(2) */);
+        INSERT INTO t (id, place, bits, body) VALUES (x'ffe0', point(1, 2), 254, '[1.0, 1e300]'), (x'c300', NULL, 0, 'null');
+        UPDATE t SET tags = 'a' /*!90000 , v = string_to_vector('[1.5, 2]') */)");
+    for (const char* change :
+         {"id = x'fffe'", "place = point(2, 1)", "bits = 255", "body = '[1.5, 1e300]'", "tags = 'a,b'"}) {
+      expect_exact_resets([&] {
+        app_runs(fmt::format("UPDATE t SET {} WHERE id = x'ffe0'", change));
+        EXPECT_EQ(worker->look().tables.size(), 1) << change;
+      });
+    }
+  }
+}
+
+TEST_P(MysqlFeatureTest, TablesOfSeveralEngines) {
+  allow_triggers();
+  app_runs(
+      "CREATE TABLE a (id $ID); CREATE TABLE b (id $ID) ENGINE = MyISAM; CREATE TABLE c (id $ID) ENGINE = "
+      "MEMORY;"
+      "CREATE TABLE d (id $ID)");
+  const auto write = [&] {
+    for (const char* table : {"a", "b", "c", "d"}) app_runs(fmt::format("INSERT INTO {} VALUES ()", table));
+  };
+  write();
+  expect_exact_resets([&] {
+    const auto trap = trap_write(*runner, "b", 1000, 1ms);
+    write();
+  });
+}
+
 TEST_P(MysqlFeatureTest, TriggersOfAnotherDefiner) {
+  allow_triggers();  // which is not enough for those of a system user
   app_runs("CREATE TABLE t (id $ID, n int); CREATE TABLE audit (id $ID); INSERT INTO t (n) VALUES (1)");
   database->connect_as_administrator()->query(
       "CREATE TRIGGER theirs AFTER INSERT ON t FOR EACH ROW INSERT INTO audit VALUES ()");
@@ -191,6 +268,7 @@ TEST_P(MysqlFeatureTest, TriggersOfAnotherDefiner) {
 }
 
 TEST_P(MysqlFeatureTest, AVersionedTableIsRefusedOnlyOnceItIsWritten) {
+  if (!is_mariadb()) GTEST_SKIP() << "only MariaDB has them";
   app_runs("CREATE TABLE t (n int); CREATE TABLE history (n int) WITH SYSTEM VERSIONING");
   expect_exact_resets([&] { app_runs("INSERT INTO t VALUES (1)"); });
   app_runs("INSERT INTO history VALUES (1)");

@@ -8,6 +8,7 @@
 
 #include "database/write_trap.hpp"
 #include "sql_store_test.hpp"
+#include "state/originals.hpp"
 #include "state/server/manifest.hpp"
 
 namespace runabout {
@@ -135,6 +136,22 @@ TEST_P(RecoveryTest, AnotherProcessRecoversFromAKillAtAnyMoment) {
   }
 }
 
+class ServerRecoveryTest : public RecoveryTest {};
+TEST_ON(ServerRecoveryTest, Engine::postgres, Engine::mysql);
+
+TEST_P(ServerRecoveryTest, ADamagedSnapshotCanBeDiscarded) {
+  const std::string table = per_engine<std::string>("", "runabout_found.manifest",
+                                                    database->address().path + "_runabout.runabout_notes");
+  const StateSettings settings{.stores = {database->address()}};
+  for (const char* body : {"{}", "{"}) {
+    open()->save_found();
+    app->execute("UPDATE " + table + " SET body = :body", {body});
+    EXPECT_THAT(error_of([&] { Originals(settings).expect_clean(); }), HasSubstr("restore --discard"));
+    EXPECT_THAT(Originals(settings).discard(), ElementsAre(HasSubstr("damaged")));
+    EXPECT_THAT(traces(), ElementsAre());
+  }
+}
+
 class SqliteRecoveryTest : public RecoveryTest {};
 TEST_ON(SqliteRecoveryTest, Engine::sqlite);
 
@@ -170,10 +187,47 @@ TEST_P(MysqlRecoveryTest, TouchesNothingIfItCouldNotMakeAViewAgain) {
   app_runs("CREATE TABLE t (n integer); INSERT INTO t VALUES (1)");
   database->connect_as_administrator()->query("CREATE VIEW theirs AS SELECT n FROM t");
   open()->save_found();
-  app_runs("DROP VIEW theirs; ALTER TABLE t ADD m integer");
+  database->connect_as_administrator()->query("DROP VIEW theirs; ALTER TABLE t ADD m integer");
   const std::string changed = dump(*app);
   EXPECT_THAT(error_of([&] { open()->put_back(); }), HasSubstr("view theirs is gone"));
   EXPECT_EQ(dump(*app), changed);
+}
+
+TEST_P(MysqlRecoveryTest, RefusesAtTheStartIfATriggerThatMustStayWouldSpoilARestore) {
+  app_runs(
+      "CREATE TABLE t (id $ID, n int); CREATE TABLE twin (id bigint PRIMARY KEY); CREATE TABLE ledger (n "
+      "int);"
+      "INSERT INTO t VALUES (1, 1); INSERT INTO twin VALUES (1)");
+  for (const std::string trigger : {"BEFORE INSERT ON t FOR EACH ROW SET NEW.n = NEW.n + 1",
+                                    "AFTER INSERT ON t FOR EACH ROW INSERT INTO twin VALUES (NEW.id)",
+                                    "BEFORE DELETE ON ledger FOR EACH ROW SIGNAL SQLSTATE '45000'"}) {
+    database->connect_as_administrator()->query("DROP TRIGGER IF EXISTS theirs; CREATE TRIGGER theirs " +
+                                                trigger);
+    const std::string before = dump(*app);
+    EXPECT_THAT(error_of([&] { open()->save_found(); }),
+                AllOf(StartsWith("unsupported_schema"), HasSubstr("whose triggers")))
+        << trigger;
+    open()->put_back();
+    EXPECT_EQ(dump(*app), before);
+    EXPECT_THAT(traces(), ElementsAre());
+  }
+}
+
+TEST_P(MysqlRecoveryTest, DropsNoFunctionThatTheBinaryLogWouldKeepItFromMaking) {
+  if (is_mariadb()) GTEST_SKIP() << "it keeps no binary log";
+  const auto define = [&](int result) {
+    database->connect_as_administrator()->query(fmt::format(
+        "DROP FUNCTION IF EXISTS f; CREATE DEFINER = {} FUNCTION f() RETURNS int DETERMINISTIC RETURN {}",
+        database->address().user, result));
+  };
+  define(1);
+  open()->save_found();
+  define(2);
+  EXPECT_THAT(error_of([&] { open()->put_back(); }), HasSubstr("function f was altered"));
+  EXPECT_EQ(app_reads("SELECT f()"), Value(2));
+  allow_triggers();
+  open()->put_back();
+  EXPECT_EQ(app_reads("SELECT f()"), Value(1));
 }
 
 TEST_P(MysqlRecoveryTest, ReadsASnapshotOfTheFirstRelease) {
@@ -182,10 +236,9 @@ TEST_P(MysqlRecoveryTest, ReadsASnapshotOfTheFirstRelease) {
   database->connect_as_administrator()->query("CREATE TRIGGER theirs AFTER INSERT ON t FOR EACH ROW DO 1");
   open()->save_found();
   const std::string notes = database->address().path + "_runabout.runabout_notes";
-  Manifest manifest = Manifest::decode(app->select_one("SELECT body FROM " + notes));
+  Manifest manifest = Manifest::decode(app->select_one("SELECT body FROM " + notes), database->address());
   manifest.taken.reset();
-  manifest.signatures["`t`"] =
-      app->select_one("SELECT concat_ws(' ', count(*), md5(group_concat(id))) FROM t");
+  manifest.signatures["`t`"] = "1 c4ca4238a0b923820dcc509a6f75849b";  // the count, and the MD5 of "1"
   app->execute("UPDATE " + notes + " SET body = :body", {manifest.encode()});
   app_runs("INSERT INTO t VALUES (2)");
   open()->put_back();
@@ -195,7 +248,8 @@ TEST_P(MysqlRecoveryTest, ReadsASnapshotOfTheFirstRelease) {
 TEST_P(MysqlRecoveryTest, SeesAChangeAtTheEndOfAVeryLongTable) {
   app_runs(
       "CREATE TABLE t (id int PRIMARY KEY, s varchar(16000)); "
-      "INSERT INTO t SELECT seq, repeat('x', 16000) FROM seq_1_to_600");
+      "INSERT INTO t WITH RECURSIVE s (n) AS (SELECT 1 UNION SELECT n + 1 FROM s WHERE n < 600) "
+      "SELECT n, repeat('x', 16000) FROM s");
   open()->save_found();
   app_runs("UPDATE t SET s = 'changed' WHERE id = 600");
   open()->put_back();
@@ -206,7 +260,7 @@ TEST_P(MysqlRecoveryTest, BringsBackTriggersThatAKilledRestoreDropped) {
   create_shop();
   const auto triggers = [&] {
     return app->select_column(
-        "SELECT trigger_name FROM information_schema.triggers WHERE trigger_schema = database()");
+        "SELECT trigger_name FROM information_schema.triggers WHERE trigger_schema = database() ORDER BY 1");
   };
   const Texts before = triggers();
   for (const auto ending : {&Store::put_back, &Store::discard}) {

@@ -64,6 +64,7 @@ TEST_P(ResetTest, RestoresCountersThatMovedAlone) {
 }
 
 TEST_P(ResetTest, LeavesTheAppItsLastIdAndItsCountOfRows) {
+  allow_triggers();
   app_runs("CREATE TABLE t (id $ID, n integer); INSERT INTO t (n) VALUES (1), (2), (3)");
   start_run();
   EXPECT_EQ(app_runs("UPDATE t SET n = 0 WHERE n < 3").affected, 2);
@@ -153,8 +154,9 @@ TEST_P(ResetTest, UndoesChangesToASchemaWithEveryFeature) {
            CREATE FUNCTION grow(size) RETURNS int LANGUAGE sql AS 'SELECT 1'; CREATE SCHEMA more;
            CREATE TRIGGER on_more AFTER UPDATE ON events FOR EACH ROW EXECUTE FUNCTION note();
            CREATE MATERIALIZED VIEW frozen AS SELECT 1; SELECT lo_create(0); CREATE EXTENSION citext)",
-                        "DROP TABLE kinds; DROP SEQUENCE tickets; DROP PROCEDURE note; DROP VIEW spending; "
+                        "DROP TABLE kinds; DROP PROCEDURE note; DROP VIEW spending; "
                         "RENAME TABLE people TO folk; DROP TRIGGER sooner"));
+    if (is_mariadb()) app_runs("DROP SEQUENCE tickets");
     worker->look();
     worker->reset();
     EXPECT_EQ(dump(*app), before);
@@ -195,6 +197,7 @@ TEST_P(ResetTest, NamesWhoBlocksItAndRecovers) {
 }
 
 TEST_P(ResetTest, RemovesATrapThatWasLeftBehind) {
+  allow_triggers();
   app_runs("CREATE TABLE t (n integer)");
   std::vector<std::unique_ptr<WriteTrap>> traps;
   expect_exact_resets([&] { traps.push_back(trap_write(*runner, "t", 1, 1ms)); });

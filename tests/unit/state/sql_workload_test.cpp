@@ -158,6 +158,7 @@ class WorkloadTest : public SqlStoreTest {
 TEST_ON_EVERY_ENGINE(WorkloadTest);
 
 TEST_P(WorkloadTest, LooksAndResetsMatchFullDumps) {
+  allow_triggers();
   create_schema();
   add_trigger();
   play();
