@@ -32,7 +32,8 @@ def test_the_app_gets_the_copys_url_and_its_parts(runabout, puppet, database, sp
 
 @on("sqlite")
 @pytest.mark.parametrize(
-    "url, start", [("sqlite:data base/test.db", ""), ("sqlite:///data base/test.db", "sqlite:///"), ("file:{}", "file:")]
+    "url, start",
+    [("sqlite:data base/test.db", ""), ("sqlite:///data base/test.db", "sqlite:///"), ("file:{}", "file:")],
 )
 def test_a_sqlite_file_is_a_path_only_in_the_plain_spelling(runabout, puppet, database, url, start):
     path, given = told(runabout, puppet, url.format(database.location), "{db.path} {db}")
