@@ -12,7 +12,7 @@ def told(runabout, puppet, url, placeholders):
     _, app = puppet.app("{port}")
     journey = puppet.journey({"idle": []})
     command = f"printf '%s\\n' {placeholders} >told; {app}"
-    runabout(*journey, "--app", command, "--db", url, "--shuffles", 0).expect(0)
+    runabout(*journey, "--app", command, "--db", url, "--shuffles", 0, "--allow-unchanged").expect(0)
     return (runabout.folder / "told").read_text().splitlines()
 
 
@@ -73,7 +73,7 @@ def test_the_password_is_not_on_the_command_line_of_a_commands_shell(runabout, p
     _, app = puppet.app("{port}")
     spy = "export URL={db} WORD='{db.password}'; echo \"$URL $WORD\" >>told; cat /proc/$$/cmdline >>lines"
     flags = ["--app", f"{spy}; {app}", "--after-reset", spy, "--db", database.url, "--shuffles", 0]
-    runabout(*puppet.journey({"idle": []}), *flags).expect(0)
+    runabout(*puppet.journey({"idle": []}), *flags, "--allow-unchanged").expect(0)
     encoded = urlsplit(database.url).password
     given, lines = ((runabout.folder / name).read_text() for name in ("told", "lines"))
     assert given.count(encoded) == given.count(PASSWORD) == lines.count("export URL=") >= 2
