@@ -21,9 +21,19 @@ Settings for_rehearsal(Settings settings, const Catalog& catalog) {
   return settings;
 }
 
+/// A crash may end the trail before any invariant is asked, so their SQL is then tried on the starting data.
+std::optional<ReportedError> error_of_invariants(const Catalog& catalog, const JourneyNames& journeys,
+                                                 Settings settings) {
+  settings.search.kind = SearchKind::regressions_only;
+  settings.target.invariants_must_run_at_start = true;
+  const std::optional<ReportedError> error = catalog.conduct(journeys, settings).error;
+  return error && error->problem.code == "bad_sql" ? error : std::nullopt;
+}
+
 std::vector<std::string> troubles_of(const RunResult& run) {
   std::vector<std::string> lines;
-  for (const ReportedFailure& reported : run.failures) lines.push_back(headline(reported.failure));
+  for (const ReportedFailure& reported : run.failures)
+    lines.push_back(headline(reported.failure) + ": " + reported.failure.message);
   for (const KnownFailureCount& count : run.known_failures) {
     for (const HiddenKind& kind : count.known.step.empty() ? count.kinds : std::vector<HiddenKind>())
       lines.push_back(fmt::format(R"("{}" failed: {})", count.known.name, kind.message));
@@ -45,7 +55,10 @@ Observation rehearse(const Catalog& catalog, const JourneyNames& journeys) {
   if (target.state.reset == ResetMode::none && target.state.stores.empty() && !target.base_url.empty())
     return {fmt::format(R"("{}" was not played, since nothing would undo its requests)", name), true};
 
-  const RunResult run = catalog.conduct(journeys, for_rehearsal(settings, catalog));
+  Settings trial = for_rehearsal(settings, catalog);
+  RunResult run = catalog.conduct(journeys, trial);
+  if (!run.error && !run.failures.empty())
+    run.error = error_of_invariants(catalog, journeys, std::move(trial));
   throw_if_interrupted();
   std::vector<std::string> lines = troubles_of(run);
   if (run.error) {

@@ -99,14 +99,18 @@ class TrailCheck final : public CheckHost {
   std::optional<Duration> lateness_;  // of the last write to what the invariant reads
 };
 
+Error naming(const InvariantDeclaration& declared, const Error& error) {
+  return {error.blame(), error.code(),
+          fmt::format(R"({}invariant "{}": {})", declared.place.prefix(), declared.name, error.what())};
+}
+
 Inspection prepare(const InvariantDefinition& definition, const InvariantDeclaration& declared,
                    WorkerState& worker) {
   try {
     SqlStore& database = worker.app_state().database(definition.database);
     return prepare_inspection(definition, database.connection(), database.schema());
   } catch (const Error& error) {
-    throw Error(error.blame(), error.code(),
-                fmt::format(R"({}invariant "{}": {})", declared.place.prefix(), declared.name, error.what()));
+    throw naming(declared, error);
   }
 }
 
@@ -151,7 +155,9 @@ WrongRows Invariants::find_wrong_rows() {
     try {
       Connection& database = worker_.app_state().database(entry.code().definition.database).connection();
       wrong = inspection.read(database.query(inspection.sql), {}, true).violations;
-    } catch (const SqlError&) {  // NOLINT(bugprone-empty-catch): a step may yet make what it reads
+    } catch (const SqlError& error) {
+      if (worker_.target().invariants_must_run_at_start)
+        throw naming(entry.declared(), input_error("bad_sql", "{}", error.what()));
     }
   }
   return all;

@@ -20,7 +20,8 @@ struct Target {
   StateSettings state;
   std::vector<Command> after_reset;
   bool restart_app = false;
-  bool allows_unchanged = false;  ///< The app's writes need not show in the stores.
+  bool allows_unchanged = false;              ///< The app's writes need not show in the stores.
+  bool invariants_must_run_at_start = false;  ///< Otherwise a step may yet make what their SQL reads.
   std::vector<Path> logs;
 
   ClockWiring clock;
