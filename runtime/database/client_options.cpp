@@ -32,6 +32,11 @@ std::string named_host(const Address& address) {
                                          : option(address, {"socketdir"}, host);
 }
 
+const char* usual_port(Engine engine) {
+  if (engine == Engine::postgres) return "5432";
+  return engine == Engine::mysql ? "3306" : "6379";
+}
+
 bool demands_tls(const Address& address) {
   constexpr std::array lenient{"", "0", "false", "disable", "disabled", "allow", "prefer", "preferred"};
   const std::string wish = option(address, {"ssl", "tls", "usessl", "requiressl", "sslmode", "sslaccept"});
@@ -51,12 +56,9 @@ bool libpq_knows(std::string_view name) {
 }  // namespace
 
 Endpoint endpoint_of(const Address& server) {
-  const char* usual_port = server.engine == Engine::postgres ? "5432"
-                           : server.engine == Engine::mysql  ? "3306"
-                                                             : "6379";
   const std::string host = named_host(server);
   return {host.empty() ? "localhost" : host,
-          option(server, {"port"}, server.port.empty() ? usual_port : server.port)};
+          option(server, {"port"}, server.port.empty() ? usual_port(server.engine) : server.port)};
 }
 
 std::string libpq_url(Address address) {

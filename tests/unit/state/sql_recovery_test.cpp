@@ -140,8 +140,8 @@ class ServerRecoveryTest : public RecoveryTest {};
 TEST_ON(ServerRecoveryTest, Engine::postgres, Engine::mysql);
 
 TEST_P(ServerRecoveryTest, ADamagedSnapshotCanBeDiscarded) {
-  const std::string table = per_engine<std::string>("", "runabout_found.manifest",
-                                                    database->address().path + "_runabout.runabout_notes");
+  const auto table = per_engine<std::string>("", "runabout_found.manifest",
+                                             database->address().path + "_runabout.runabout_notes");
   const StateSettings settings{.stores = {database->address()}};
   for (const char* body : {"{}", "{"}) {
     open()->save_found();
