@@ -7,6 +7,11 @@
 namespace runabout {
 namespace {
 
+Error naming(const InvariantDeclaration& declared, const Error& error) {
+  return {error.blame(), error.code(),
+          fmt::format(R"({}invariant "{}": {})", declared.place.prefix(), declared.name, error.what())};
+}
+
 /// Ties one check of one invariant to the trail.
 class TrailCheck final : public CheckHost {
  public:
@@ -36,7 +41,7 @@ class TrailCheck final : public CheckHost {
     for (Instance* leader : state_.leading_instances()) call_hooks(state_, *leader, Hook::settle);
     is_waiting_ = state_.tracker().outcome().requests > 0;
     if (!is_waiting_) return {};
-    state_.effects().note_late(worker_.changes().look());
+    state_.effects().note_late(worker_.settling().look());
     const auto [invariant, step] = suspect();
     const Duration patience =
         state_.plan().purpose == Purpose::confirm
@@ -63,7 +68,7 @@ class TrailCheck final : public CheckHost {
   Duration waited() const { return worker_.timer().time() - step_ended_; }
 
   void look_for_late_writes() {
-    const Footprint landed = worker_.changes().look();
+    const Footprint landed = worker_.settling().look();
     state_.effects().note_late(landed);
     for (const auto& [site, count] : landed) {
       if (inspection_ && site.is_read_by(SqlWords(inspection_->sql))) lateness_ = waited();
@@ -72,8 +77,12 @@ class TrailCheck final : public CheckHost {
 
   CheckResult run_query(const States& before) {
     Context context{state_, instance_};
-    const Rows rows = context.query({declared_.place, code_.definition.database, inspection_->sql});
-    return inspection_->read(rows, before, !activity_.move);
+    try {
+      const Rows rows = context.query({.database = code_.definition.database, .sql = inspection_->sql});
+      return inspection_->read(rows, before, !activity_.move);
+    } catch (const Error& error) {
+      throw naming(declared_, error);
+    }
   }
 
   CheckResult run_callback() {
@@ -98,11 +107,6 @@ class TrailCheck final : public CheckHost {
   bool is_waiting_ = false;
   std::optional<Duration> lateness_;  // of the last write to what the invariant reads
 };
-
-Error naming(const InvariantDeclaration& declared, const Error& error) {
-  return {error.blame(), error.code(),
-          fmt::format(R"({}invariant "{}": {})", declared.place.prefix(), declared.name, error.what())};
-}
 
 Inspection prepare(const InvariantDefinition& definition, const InvariantDeclaration& declared,
                    WorkerState& worker) {

@@ -13,7 +13,7 @@ constexpr Duration longest_sample = 20s;
 constexpr std::size_t confirmations = 8;
 constexpr Duration longest_confirming = 3s;
 
-constexpr std::string_view leak =
+constexpr std::string_view leakage =
     "State leaks between trails, through something that the reset does not cover (a cache, sessions, files, "
     "a "
     "static in the plugin); add --restart-app, --after-reset or --dir.";
@@ -80,16 +80,12 @@ bool Investigation::run(std::span<const Plan> passed) {
   const LateWrites& late = pool_.traits().late_writes;
   const auto known = [&] { return std::pair(late.delay, late.lags.contains(target().name)); };
   const auto known_before = known();
-  bool stands = shrinks_and_stands();
-  if (known() != known_before) stands = shrinks_and_stands();
+  bool stands = shrinks_and_stands(passed);
+  if (known() != known_before) stands = shrinks_and_stands(passed);
 
-  if (stands) {
-    look_for_leak(passed);
-  } else if (came_from_an_earlier_trail()) {
-    return false;
-  } else {
-    explain_unreliable();
-  }
+  if (stands) return true;
+  if (came_from_an_earlier_trail()) return false;
+  explain_unreliable();
   return true;
 }
 
@@ -102,15 +98,19 @@ std::optional<FoundFailure> Investigation::next_of_its_group() {
   return std::nullopt;
 }
 
-bool Investigation::shrinks_and_stands() {
+bool Investigation::shrinks_and_stands(std::span<const Plan> passed) {
   try {
     shrink_with({});
   } catch (const Unconfirmed&) {
     return false;
   }
+  if (!is_confirmed()) return false;
+  const std::optional<Reproduction> leak = look_for_leak(passed);
   // Only the trail as it was found has had the long wait.
   const bool is_as_found = shrunk_.plan.executions == original_.executions;
-  return is_confirmed() && replay_in_detail(true, is_as_found ? Purpose::probe : Purpose::confirm);
+  if (!replay_in_detail(true, is_as_found ? Purpose::probe : Purpose::confirm)) return false;
+  reproduction_ = leak;
+  return true;
 }
 
 /// Shrink candidates that failed count, and so does the detailed replay to come.
@@ -201,15 +201,16 @@ bool Investigation::came_from_an_earlier_trail() {
   return true;
 }
 
-void Investigation::look_for_leak(std::span<const Plan> passed) {
+std::optional<Reproduction> Investigation::look_for_leak(std::span<const Plan> passed) {
   const auto similar =
       std::ranges::find_if(passed, [&](const Plan& each) { return has_steps_of(each, shrunk_.plan); });
-  if (similar == passed.end() || target().kind == FailureKind::timeout || !returns(*similar, false)) return;
+  if (similar == passed.end() || target().kind == FailureKind::timeout || !returns(*similar, false))
+    return std::nullopt;
   const Reproduction seen = sample(*similar, 3, false);
   const std::string_view why =
-      seen.reproduced == seen.attempts ? leak : flakiness(false, !settings_.target.base_url.empty());
+      seen.reproduced == seen.attempts ? leakage : flakiness(false, !settings_.target.base_url.empty());
   const auto times = static_cast<int>(shrunk_.reproductions + 1);
-  reproduction_ = {times, times, fmt::format("A trail that passed earlier now fails too. {}", why)};
+  return Reproduction{times, times, fmt::format("A trail that passed earlier now fails too. {}", why)};
 }
 
 bool Investigation::needs_previous_trail() {
@@ -231,7 +232,7 @@ void Investigation::explain_unreliable() {
     const bool leaks = can_freshen && (returned_while_shrinking || needs_previous_trail() ||
                                        sample(original_, sample_size, false).reproduced > 0);
     seen.diagnosis =
-        leaks ? "It does not happen on a fresh process. " + std::string(leak)
+        leaks ? "It does not happen on a fresh process. " + std::string(leakage)
               : "It did not come back: it is rare, or it depends on state that an earlier trail left behind.";
     reproduction_ = seen;
     return;

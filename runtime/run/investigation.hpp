@@ -30,7 +30,7 @@ class Investigation {
     bool fresh_app = false;
   };
 
-  bool shrinks_and_stands();
+  bool shrinks_and_stands(std::span<const Plan> passed);
   bool is_confirmed();
   void shrink_with(const ProbePolicy& policy);
   Outcome probe(const Plan& plan, const ProbePolicy& policy);
@@ -38,7 +38,7 @@ class Investigation {
   bool returns(const Plan& plan, bool on_fresh_app);
   Reproduction sample(const Plan& plan, int attempts, bool on_fresh_app);
   bool came_from_an_earlier_trail();
-  void look_for_leak(std::span<const Plan> passed);
+  std::optional<Reproduction> look_for_leak(std::span<const Plan> passed);
   bool needs_previous_trail();
   void explain_unreliable();
 

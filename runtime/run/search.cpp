@@ -65,7 +65,7 @@ void Search::run() {
   over_ = over_ || !should_pause();
 }
 
-bool Search::should_pause() const { return over_ || (!failures_.empty() && !settings_.search.keep_going); }
+bool Search::has_found_enough() const { return !failures_.empty() && !settings_.search.keep_going; }
 
 bool Search::may_hand_out(std::size_t lane) const {
   // Saved trails are no search, so they are all played, and the first trail after them too.
@@ -93,7 +93,7 @@ void Search::collect(std::size_t lane, Outcome outcome) {
 }
 
 void Search::count_in_order() {
-  while (!should_pause() && !played_.empty() && played_.begin()->first == counted_) {
+  while (!has_found_enough() && !result_.error && !played_.empty() && played_.begin()->first == counted_) {
     Played played = std::move(played_.extract(played_.begin()).mapped());
     const std::size_t lane = played.lane;
     --lanes_[lane].uncounted;

@@ -58,7 +58,8 @@ class Search {
     std::optional<Plan> last_played;
   };
 
-  bool should_pause() const;
+  bool has_found_enough() const;
+  bool should_pause() const { return over_ || has_found_enough(); }
   bool may_hand_out(std::size_t lane) const;
   void hand_out(std::size_t lane);
   void collect(std::size_t lane, Outcome outcome);

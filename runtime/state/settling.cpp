@@ -35,6 +35,12 @@ void Settling::note_request() {
   owes_wait_ = true;
 }
 
+Footprint Settling::look() {
+  Footprint landed = changes_.look();
+  if (!landed.empty()) still_since_ = timer_.time();
+  return landed;
+}
+
 Duration Settling::quiet_period() const {
   return std::max(changes_.settings().quiet_period.value_or(0s), learned_.delay);
 }
@@ -69,9 +75,8 @@ void Settling::wait_until_quiet() {
 
 bool Settling::wrote_since_reset() {
   // Under the other resets, what is left over cannot be told from what came late.
-  if (changes_.settings().reset_mode() != ResetMode::snapshot || changes_.look().empty()) return false;
+  if (changes_.settings().reset_mode() != ResetMode::snapshot || look().empty()) return false;
   learned_.learn(learned_.delay);
-  still_since_ = timer_.time();
   await_stillness(learned_.delay, 1s);
   return true;
 }
@@ -90,7 +95,7 @@ bool Settling::wait_for_last_writes(Instant still_since) {
 
 bool Settling::await_stillness(Duration period, Duration limit) {
   for (const Instant start = timer_.time();;) {
-    if (!changes_.look().empty()) still_since_ = timer_.time();
+    look();
     if (timer_.time() - still_since_ >= period) return true;
     if (timer_.time() - start > limit) return false;
     timer_.pause(std::clamp<Duration>(period / 10, 1ms, 20ms));

@@ -40,6 +40,9 @@ class Settling {
 
   void note_request();
 
+  /// A look while waiting, when whatever has changed came late.
+  Footprint look();
+
   /// The last request, or the last write that a wait has seen.
   Instant still_since() const { return still_since_; }
 
