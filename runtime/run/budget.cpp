@@ -44,10 +44,9 @@ Budget::Charge Budget::charge(const Outcome& outcome) {
 
   // A lane cannot know what the others have used, so a trail may turn out to lie beyond the budget.
   const std::uint64_t left = executions_ - spent_;
-  if (left == 0 || length > left || outcome.ending == Ending::cut)
-    return {.executions = std::min(left, length), .is_cut = true, .ends_search = length >= left};
-  spent_ += std::max<std::uint64_t>(length, 1);  // or empty trails would never end the search
-  return {length};
+  const bool is_cut = left == 0 || length > left || outcome.ending == Ending::cut;
+  spent_ += std::min(left, std::max<std::uint64_t>(length, 1));  // or empty trails would never end the search
+  return {std::min(left, length), is_cut};
 }
 
 }  // namespace runabout

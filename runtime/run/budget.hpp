@@ -22,8 +22,7 @@ class Budget {
 
   struct Charge {
     std::uint64_t executions = 0;  ///< Those that lie within the budget.
-    bool is_cut = false;           ///< The budget ended first, so the trail does not count.
-    bool ends_search = false;      ///< No later trail can count either.
+    bool is_cut = false;           ///< The budget ended first, so the trail counts only if it failed.
   };
 
   /// Call it for each outcome, in the order of the plans.

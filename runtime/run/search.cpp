@@ -62,7 +62,12 @@ void Search::run() {
     auto [lane, answer] = pool_.next_answer();
     collect(lane, std::move(answer.outcome.value()));
   }
-  over_ = over_ || !should_pause();
+  // A lane whose reset has failed is of no more use, whether or not its trail's turn has come.
+  for (const auto& [number, played] : played_) {
+    const std::optional<Problem>& error = played.outcome.error;
+    if (!result_.error && error && error->blame == Blame::environment) result_.error = {*error};
+  }
+  over_ = result_.error || !has_found_enough();
 }
 
 bool Search::has_found_enough() const { return !failures_.empty() && !settings_.search.keep_going; }
@@ -93,7 +98,7 @@ void Search::collect(std::size_t lane, Outcome outcome) {
 }
 
 void Search::count_in_order() {
-  while (!has_found_enough() && !result_.error && !played_.empty() && played_.begin()->first == counted_) {
+  while (!should_pause() && !played_.empty() && played_.begin()->first == counted_) {
     Played played = std::move(played_.extract(played_.begin()).mapped());
     const std::size_t lane = played.lane;
     --lanes_[lane].uncounted;
@@ -111,14 +116,10 @@ void Search::count(Played played) {
   if (outcome.error && (!charge.is_cut || outcome.error->blame == Blame::environment)) {
     result_.error =
         describe_error(outcome, roster_, counted_ <= replays_.size() ? replays_[counted_ - 1] : "");
-    over_ = true;
   }
   // Another lane may have used up the budget first, but what has been seen to fail stays seen.
-  if (charge.is_cut) {
-    was_cut_ = true;
-    over_ |= charge.ends_search;
-    if (!outcome.failure) return;
-  }
+  was_cut_ |= charge.is_cut;
+  if (charge.is_cut && !outcome.failure) return;
   result_.checks += outcome.checks;
   requests_ += outcome.requests;
   if (outcome.ending == Ending::completed || outcome.failure) {
@@ -164,7 +165,6 @@ void Search::watch_writes(const WriteCount& writes) {
     return;
   result_.coverage = coverage();
   result_.error = {unchanged_stores(result_)};
-  over_ = true;
 }
 
 void Search::keep(const Played& played) {

@@ -59,7 +59,7 @@ class Search {
   };
 
   bool has_found_enough() const;
-  bool should_pause() const { return over_ || has_found_enough(); }
+  bool should_pause() const { return result_.error || has_found_enough(); }
   bool may_hand_out(std::size_t lane) const;
   void hand_out(std::size_t lane);
   void collect(std::size_t lane, Outcome outcome);
