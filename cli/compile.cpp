@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "literal_sums.hpp"
 #include "sdk.hpp"
 #include "support/child.hpp"
 #include "support/error.hpp"
@@ -48,7 +49,8 @@ std::string variable(const char* name, const char* fallback = "") {
 std::string compile_command(const Path& source, const Language& language) {
   const bool looks_like_option = source.native().starts_with('-') || source.native().starts_with('@');
   return fmt::format(
-      "{} -std={} -Wall -shared -fPIC -fvisibility=hidden -I{} {} {} -Wl,--no-undefined {} -lm",
+      "{} -std={} -Wall -Werror=multichar -shared -fPIC -fvisibility=hidden -I{} {} {} -Wl,--no-undefined {} "
+      "-lm",
       variable(language.compiler_variable, language.usual_compiler), language.standard,
       shell_quote(sdk_include_folder().native()), variable(language.flags_variable),
       shell_quote((looks_like_option ? "." / source : source).native()), variable("LDFLAGS"));
@@ -95,6 +97,24 @@ std::vector<Path> inputs_in(const Path& rule_file) {
   return inputs;
 }
 
+ExitStatus wait_for(Child& child) {
+  std::optional<ExitStatus> status;
+  while (!(status = child.wait(50ms))) throw_if_interrupted();
+  return *status;
+}
+
+/// The flag with which GCC writes its tree to `file`. It is empty for other compilers, which refuse it.
+std::string tree_flag(const Language& language, const Path& file) {
+  if (!std::string_view(language.standard).starts_with("c++")) return "";
+  const std::string flag = shell_quote("-fdump-tree-original=" + file.native());
+  const OutputLog ignored;
+  Child probe =
+      Child::start({fmt::format("{} {} -E -xc++ /dev/null",
+                                variable(language.compiler_variable, language.usual_compiler), flag)},
+                   ignored.descriptor());
+  return wait_for(probe).ok() ? flag : "";
+}
+
 /// One source file under one command. The cache holds the list of what it last included, and an object for
 /// each state of those files.
 class Compilation {
@@ -121,10 +141,12 @@ class Compilation {
     Path draft = cache_ / fmt::format("{:016x}.so", mix(::getpid(), now().time_since_epoch().count()));
     const Path draft_rule = Path(draft).replace_extension(".d");
     const auto start = fs::file_time_type::clock::now();
-    run_compiler(draft, draft_rule);
+    const Path tree = Path(draft).replace_extension(".tree");
+    run_compiler(draft, draft_rule, tree);
 
     const std::vector<Path> inputs = inputs_in(draft_rule);
     fs::rename(draft_rule, rule_file());
+    if (fs::exists(tree)) refuse_literal_sums(tree, inputs);
     // A file that was saved meanwhile may not be what the compiler read.
     if (std::ranges::any_of(inputs, [&](const Path& input) { return fs::last_write_time(input) > start; }))
       return draft;
@@ -142,16 +164,31 @@ class Compilation {
     return cache_ / fmt::format("{:016x}.so", state);
   }
 
-  void run_compiler(const Path& object, const Path& rule) const {
-    Child compiler = Child::start({fmt::format("{} -MD -MT plugin -MF {} -o {}", command_,
-                                               shell_quote(rule.native()), shell_quote(object.native()))},
-                                  STDERR_FILENO);
-    std::optional<ExitStatus> status;
-    while (!(status = compiler.wait(50ms))) throw_if_interrupted();
-    if (status->ok()) return;
+  void refuse_literal_sums(const Path& tree_file, std::vector<Path> inputs) const {
+    const std::string tree = read_file(tree_file, largest_input);
+    fs::remove(tree_file);
+    std::erase_if(inputs,
+                  [&](const Path& input) { return input != source_ && input.native().starts_with("/usr/"); });
+    const std::optional<std::string> line = find_literal_sum(tree, inputs);
+    if (!line) return;
+    throw input_error(
+        "compile_failed",
+        "{} does not compile: + does not append a number or a character to text in quotes. For a path, "
+        "write {{\"/posts/{{}}\", id}}, and elsewhere \"text\" + std::to_string(id).\n{}",
+        source_.string(), *line);
+  }
+
+  void run_compiler(const Path& object, const Path& rule, const Path& tree) const {
+    Child compiler =
+        Child::start({fmt::format("{} {} -MD -MT plugin -MF {} -o {}", command_, tree_flag(language_, tree),
+                                  shell_quote(rule.native()), shell_quote(object.native()))},
+                     STDERR_FILENO);
+    const ExitStatus status = wait_for(compiler);
+    if (status.ok()) return;
     fs::remove(rule);
+    fs::remove(tree);
     constexpr int command_not_found = 127;
-    if (status->code == command_not_found) {
+    if (status.code == command_not_found) {
       throw environment_error("no_compiler", "there is no compiler for {}; install g++, or name one in {}",
                               source_.string(), language_.compiler_variable);
     }

@@ -6,12 +6,14 @@
 #include <iterator>
 #include <runabout/actor.hpp>
 #include <runabout/database.hpp>
+#include <runabout/kept.hpp>
 #include <runabout/request.hpp>
 
 namespace runabout::inline sdk {
 
 class Context;
 using Action = std::function<void(Context&)>;
+using KeptAction = detail::Kept<void(Context&)>;
 
 /// A standard random bit generator over the execution's stream. Its values replay, but do not shrink.
 struct RandomEngine {
@@ -183,6 +185,10 @@ class Context : public Database {
   void expect(bool passed, std::string_view message = "the check failed", Place place = Place()) const {
     if (detail::report(passed, message, place) != RUNABOUT_OK) throw Stop();
   }
+  template <std::size_t Size, typename... Rest>
+  void expect(const char (&)[Size], const Rest&...) const {  // NOLINT(modernize-avoid-c-arrays)
+    static_assert(Size == 0, "runabout: text always counts as true; the condition comes first in expect");
+  }
   void expect_equal(const Value& actual, const Value& expected,
                     std::string_view message = "the values differ", Place place = Place()) const {
     detail::check(actual == expected, actual, expected, message, place);
@@ -201,7 +207,7 @@ class Context : public Database {
   }
 
   /// Runs `action` as the trail ends, even after a failure; the last deferred runs first.
-  void defer(Action action, Place place = Place()) const {
+  void defer(detail::Kept<void(Context&), false> action, Place place = Place()) const {
     struct Deferred {
       Action action;
       Place place;

@@ -9,6 +9,12 @@
 #include <typeinfo>
 #include <utility>
 
+// These slips would compile, and send something else than was meant: "/posts/" + id, and NULL for nullptr.
+#ifdef __clang__
+#pragma clang diagnostic error "-Wstring-plus-int"
+#endif
+#pragma GCC diagnostic error "-Wconversion-null"
+
 namespace runabout::inline sdk {
 
 /// A line of the journey. As a default argument it is the caller's.
@@ -30,11 +36,16 @@ namespace detail {
 
 inline const runabout_host* host = nullptr;
 inline runabout_context current = 0;
+inline const void* stack_top = nullptr;  // the running callback's variables are below it
 
 inline runabout_str lend(std::string_view text) { return {text.data(), text.size()}; }
 inline runabout_place lend(Place place) { return {lend(place.file), place.line}; }
 [[gnu::noinline]] inline std::string copy(runabout_str text) {
   return std::string(std::string_view(text.data, text.size));
+}
+
+[[gnu::noinline]] inline std::string prefix(Place place) {
+  return std::string(place.file).append(":").append(std::to_string(place.line)).append(": ");
 }
 
 /// An array for the host to read. A copy starts empty. It is far quicker to compile than a vector.
@@ -103,8 +114,8 @@ inline runabout_status report_exception(Place place) {
 /// Runs `body` as the callback `context`, letting no exception out.
 template <typename Body>
 runabout_status enter(runabout_context context, Place place, const Body& body) {
-  const runabout_context outer = current;
-  current = context;
+  const runabout_context outer = std::exchange(current, context);
+  const void* outer_top = std::exchange(stack_top, __builtin_frame_address(0));
   runabout_status status = RUNABOUT_OK;
   try {
     body();
@@ -112,6 +123,7 @@ runabout_status enter(runabout_context context, Place place, const Body& body) {
     status = report_exception(place);
   }
   current = outer;
+  stack_top = outer_top;
   return status;
 }
 

@@ -6,11 +6,11 @@
 
 namespace runabout::inline sdk {
 
-class Invariant {
+class [[nodiscard("give it to journey.invariant")]] Invariant {
  public:
   /// `check` fails through `ctx.expect` and the like. Each instance in each trail has a fresh copy of it, so
   /// a mutable lambda can keep state.
-  Invariant(std::string_view name, Action check, Place place = Place())
+  Invariant(std::string_view name, KeptAction check, Place place = Place())
       : kind_(RUNABOUT_CALLBACK), name_(name), place_(place), check_(std::move(check)) {}
 
   /// Every row of the query is a violation. Its first column should name the row.

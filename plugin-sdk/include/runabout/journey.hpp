@@ -45,7 +45,7 @@ class Journey {
   Step& step(std::string_view name, Place place = Place()) { return parts_.add<Step>(name, place); }
 
   Invariant& invariant(const Invariant& declared) { return parts_.add<Invariant>(declared); }
-  Invariant& invariant(std::string_view name, Action check, Place place = Place()) {
+  Invariant& invariant(std::string_view name, KeptAction check, Place place = Place()) {
     return parts_.add<Invariant>(name, std::move(check), place);
   }
   Invariant& invariant(std::string_view name, std::string_view sql, Place place = Place()) {
@@ -77,7 +77,7 @@ class Journey {
   }
   void basic_guard(std::string_view name) { add_guard(RUNABOUT_BASIC, name); }
   /// Calls `authenticate` before each request.
-  void guard(std::string_view name, std::function<void(Context&, Authentication&)> authenticate,
+  void guard(std::string_view name, detail::Kept<void(Context&, Authentication&)> authenticate,
              Place place = Place()) {
     const auto call = [authenticate = std::move(authenticate)](Context& ctx) {
       Authentication authentication(subject());
@@ -90,7 +90,7 @@ class Journey {
   void csrf(const Csrf& token) { late_parts_.add<Csrf>(token); }
 
   /// Says which responses are rejections, where that is not just the 4xx ones.
-  void judge(std::function<Verdict(const Response&)> verdict_on, Place place = Place()) {
+  void judge(detail::Kept<Verdict(const Response&)> verdict_on, Place place = Place()) {
     const auto call = [verdict_on = std::move(verdict_on)](Context& ctx) {
       detail::give(verdict_on(ctx.last_response()).answer, &runabout_host::answer);
     };
@@ -101,24 +101,24 @@ class Journey {
 
   /// Runs once, before the baseline is taken, and is undone when the run ends. Every trail starts with what
   /// it remembered, its actors and their logins.
-  void set_up(Action action, Place place = Place()) { hook(RUNABOUT_SET_UP, std::move(action), place); }
+  void set_up(KeptAction action, Place place = Place()) { hook(RUNABOUT_SET_UP, std::move(action), place); }
   /// Wraps each of an instance's steps, and each check of its invariants.
-  void around_step(Wrapper wrapper, Place place = Place()) {
+  void around_step(detail::Kept<void(Context&, Next)> wrapper, Place place = Place()) {
     wrap(RUNABOUT_AROUND_STEP, std::move(wrapper), place);
   }
   /// Wraps a trail's steps and teardowns.
-  void around_trail(Wrapper wrapper, Place place = Place()) {
+  void around_trail(detail::Kept<void(Context&, Next)> wrapper, Place place = Place()) {
     wrap(RUNABOUT_AROUND_TRAIL, std::move(wrapper), place);
   }
   /// For state that the runner cannot restore, such as a cache.
-  void after_reset(Action action, Place place = Place()) {
+  void after_reset(KeptAction action, Place place = Place()) {
     hook(RUNABOUT_AFTER_RESET, std::move(action), place);
   }
   /// Returns once the app has no work pending. Runs before a violation is checked again, and before a reset.
-  void settle(Action action, Place place = Place()) { hook(RUNABOUT_SETTLE, std::move(action), place); }
+  void settle(KeptAction action, Place place = Place()) { hook(RUNABOUT_SETTLE, std::move(action), place); }
 
   /// Moves the app's clock to that offset from real time.
-  void clock(std::function<void(Context&, std::chrono::seconds)> move, Place place = Place()) {
+  void clock(detail::Kept<void(Context&, std::chrono::seconds)> move, Place place = Place()) {
     const auto call = [move = std::move(move)](Context& ctx) {
       move(ctx, std::chrono::seconds(subject().integer()));
     };
@@ -126,7 +126,7 @@ class Journey {
   }
 
   /// Gets every completed trail, but no shrink probe.
-  void on_trail(std::function<void(const Trail&)> observe, Place place = Place()) {
+  void on_trail(detail::Kept<void(const Trail&)> observe, Place place = Place()) {
     hook(
         RUNABOUT_ON_TRAIL, [observe = std::move(observe)](Context&) { observe(trail_from(subject())); },
         place);
@@ -184,7 +184,11 @@ class Journey {
     parts_.add<Hook>(kind, std::move(action), place);
   }
   void wrap(std::int32_t kind, Wrapper wrapper, Place place) {
-    hook(kind, [wrapper = std::move(wrapper)](Context& ctx) { wrapper(ctx, Next()); }, place);
+    const auto call = [kind, wrapper = std::move(wrapper)](Context& ctx) {
+      if (kind == RUNABOUT_AROUND_TRAIL) detail::stack_top = nullptr;  // its variables outlive what it defers
+      wrapper(ctx, Next());
+    };
+    hook(kind, call, place);
   }
 
   static Value subject() { return detail::fetch(&runabout_host::subject); }

@@ -7,6 +7,7 @@
 namespace runabout::inline sdk {
 
 using Condition = std::function<bool(Context&)>;
+using KeptCondition = detail::Kept<bool(Context&)>;
 
 inline constexpr std::int64_t unlimited = RUNABOUT_UNLIMITED;
 
@@ -14,18 +15,20 @@ inline constexpr std::int64_t unlimited = RUNABOUT_UNLIMITED;
 class Step {
  public:
   Step(std::string_view name, Place place) : name_(name), place_(place) {}
+  Step(const Step&) = delete;  // the journey would not see the copy; write auto& step
+  Step& operator=(const Step&) = delete;
 
-  Step& act(Action action, Place place = Place()) {
+  Step& act(KeptAction action, Place place = Place()) {
     parts_.insert(std::next(parts_.begin(), acts_++), {std::move(action), place});
     return *this;
   }
   /// Runs after the act, in the order declared.
-  Step& check(Action action, Place place = Place()) {
+  Step& check(KeptAction action, Place place = Place()) {
     parts_.push_back({std::move(action), place});
     return *this;
   }
   /// A check that depends on what the act left behind.
-  Step& check_if(Condition condition, Action then, Action otherwise = {}, Place place = Place()) {
+  Step& check_if(KeptCondition condition, KeptAction then, KeptAction otherwise = {}, Place place = Place()) {
     return check(
         [condition = std::move(condition), then = std::move(then),
          otherwise = std::move(otherwise)](Context& ctx) {
@@ -35,7 +38,7 @@ class Step {
         place);
   }
   /// Runs once for each execution as the trail ends, even after a failure.
-  Step& teardown(Action action, Place place = Place()) {
+  Step& teardown(KeptAction action, Place place = Place()) {
     teardowns_.push_back({std::move(action), place});
     return *this;
   }
@@ -46,7 +49,7 @@ class Step {
     return *this;
   }
   /// All conditions must hold. They may read, but not draw or change anything.
-  Step& when(Condition condition) {
+  Step& when(KeptCondition condition) {
     conditions_.push_back(std::move(condition));
     return *this;
   }

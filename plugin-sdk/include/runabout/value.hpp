@@ -18,11 +18,25 @@ class Value {
  public:
   Value() = default;
   Value(std::nullptr_t) {}
-  template <std::integral Integer>
-  Value(Integer number)
-      : kind_(std::same_as<Integer, bool> ? RUNABOUT_BOOLEAN : RUNABOUT_INTEGER),
-        integer_(static_cast<std::int64_t>(number)) {}
+  Value(std::same_as<bool> auto flag) : kind_(RUNABOUT_BOOLEAN), integer_(flag ? 1 : 0) {}
+  Value(std::same_as<char> auto character) : Value(std::string_view(&character, 1)) {}
+  template <typename Integer>
+    requires(std::integral<Integer> && !std::same_as<Integer, bool> && !std::same_as<Integer, char>)
+  Value(Integer number) : kind_(RUNABOUT_INTEGER), integer_(static_cast<std::int64_t>(number)) {
+    static_assert(!std::same_as<Integer, wchar_t> && !std::same_as<Integer, char8_t> &&
+                      !std::same_as<Integer, char16_t> && !std::same_as<Integer, char32_t>,
+                  "runabout: this character would be sent as its number; write it in plain double quotes");
+    if constexpr (std::unsigned_integral<Integer>) {
+      if (integer_ < 0) *this = std::to_string(number);
+    }
+  }
+  /// The compiler sees NULL go into a number only where that is no template.
+  Value(long number) : kind_(RUNABOUT_INTEGER), integer_(number) {}
+  template <typename Enum>
+    requires(std::is_enum_v<Enum> && std::convertible_to<Enum, std::int64_t>)
+  Value(Enum number) : Value(static_cast<std::int64_t>(number)) {}
   Value(double number) : kind_(RUNABOUT_REAL), real_(number) {}
+  Value(long double number) : Value(static_cast<double>(number)) {}
   [[gnu::noinline]] Value(std::string_view text) : kind_(RUNABOUT_TEXT), text_(text) {}
   Value(const char* text) : Value(std::string_view(text)) {}
   Value(const std::string& text) : Value(std::string_view(text)) {}
