@@ -1,6 +1,7 @@
 find_package(Boost 1.74 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(spdlog REQUIRED)
@@ -16,6 +17,7 @@ function(runabout_module name)
   target_link_libraries(runabout_${name} PUBLIC ${module_USES} fmt::fmt PRIVATE ${module_LIBRARIES})
 endfunction()
 
+pkg_check_modules(decompressors REQUIRED IMPORTED_TARGET libbrotlidec libzstd)
 pkg_check_modules(gumbo REQUIRED IMPORTED_TARGET gumbo)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
@@ -24,7 +26,7 @@ runabout_module(support LIBRARIES Boost::headers nlohmann_json::nlohmann_json Pk
                                   spdlog::spdlog)
 
 runabout_module(trail USES support LIBRARIES ZLIB::ZLIB)
-runabout_module(http USES support LIBRARIES CURL::libcurl PkgConfig::gumbo)
+runabout_module(http USES support LIBRARIES CURL::libcurl ICU::uc PkgConfig::decompressors PkgConfig::gumbo ZLIB::ZLIB)
 add_subdirectory(database)
 
 add_subdirectory(state)

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "app/sleep_shim.hpp"
-#include "http/cookies.hpp"
+#include "http/date.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"

@@ -65,12 +65,15 @@ struct Session {
   Standing standing = Standing::not_yet;
   std::string csrf_page;  ///< The latest page that held the token, read only when needed.
   std::string csrf_token;
+  std::string page_url;            ///< Of the latest page that it opened.
+  bool shares_login_path = false;  ///< The app serves other pages at its login's path.
 };
 
 /// What one instance has gathered while playing.
 struct BrowserState {
   std::vector<Actor> actors;  ///< Besides the journey's own, which they override.
   std::vector<Session> sessions;
+  std::vector<std::string> given_sections;  ///< How the app's own paths start, under a base URL with a path.
 };
 
 /// Replaces any actor of that name, and logs that one out.

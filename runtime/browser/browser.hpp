@@ -7,6 +7,7 @@
 #include "browser/accounts.hpp"
 #include "http/client.hpp"
 #include "http/url.hpp"
+#include "support/error.hpp"
 
 namespace runabout {
 
@@ -14,9 +15,10 @@ struct Reply {
   Exchange exchange;
   bool is_to_write = false;  ///< Its request writes, or was redirected from one that does.
   bool is_preparatory = false;
-  bool joins_previous = false;  ///< It was sent together with the one before.
-  std::string rejection;        ///< Empty if it is none.
-  bool judged = false;          ///< A judge decided, rather than the status.
+  bool joins_previous = false;          ///< It was sent together with the one before.
+  std::string rejection;                ///< Empty if it is none.
+  bool judged = false;                  ///< A judge decided, rather than the status.
+  std::optional<Problem> misdirection;  ///< What is wrong with the settings, should a failure follow it.
 };
 using ReplyPointer = std::shared_ptr<const Reply>;
 
@@ -36,6 +38,9 @@ class BrowserHost {
 
   /// An object with the "headers" and "cookies" to add to the request that `subject` describes.
   virtual Value authenticate(const Guard& guard, Object subject) = 0;
+
+  /// Another spelling of an actor's secret.
+  virtual void note_secret(const std::string& secret) = 0;
 
   /// For each request, redirects included: before the wait, and then one of the next two.
   virtual void note_request() = 0;

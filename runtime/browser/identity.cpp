@@ -80,6 +80,21 @@ Session& Identity::session() const {
   return sessions.emplace_back(Session{actor_.name, login_.guard});
 }
 
+void Identity::check_session_data(const RequestSpec& spec) const {
+  const auto sends_it = [&](const Login& login) {
+    return guard_named(browser_.accounts, login.guard).kind == Guard::Kind::authenticator;
+  };
+  const bool loses_actors = !actor_.session.empty() && std::ranges::none_of(actor_.logins, sends_it);
+  const bool loses_requests = !spec.session.empty() && !(guard_ && sends_it(login_));
+  if (!loses_actors && !loses_requests) return;
+  throw input_error(
+      "bad_request",
+      R"({}no guard sends the session data "{}" of {}; give the actor a login on a journey.guard(name, )"
+      "authenticate) that passes it to the app, or use header()",
+      spec.place.prefix(), (loses_actors ? actor_.session : spec.session).front().name,
+      loses_actors ? '"' + actor_.name + '"' : "the request");
+}
+
 void Identity::sign(Request& request, const Object& session_data) const {
   Fields defaults = actor_.headers;
   Fields cookies;

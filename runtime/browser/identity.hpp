@@ -2,6 +2,7 @@
 #pragma once
 
 #include "browser/browser.hpp"
+#include "browser/request_spec.hpp"
 
 namespace runabout {
 
@@ -20,6 +21,9 @@ class Identity {
 
   /// Valid until the browser's next request.
   Session& session() const;
+
+  /// Throws an input error if the actor or the request has session data that no guard would send.
+  void check_session_data(const RequestSpec& spec) const;
 
   /// Adds what the actor always sends. The headers that the request already has win.
   void sign(Request& request, const Object& session_data) const;

@@ -36,21 +36,39 @@ RequestSpec page_request(const Identity& identity, const std::string& path) {
           .method = "GET",
           .path = path,
           .follow_redirects = true,
-          .preparatory = true};
+          .preparatory = true,
+          .navigates = true};
 }
 
-/// It shows the login form again, or redirects back to it or to an error.
-bool looks_refused(const Reply& reply, const std::string& login_url, const Guard& guard) {
-  const Response& response = reply.exchange.response;
-  if (const std::string* location = response.redirect()) {
-    const std::string target = resolve_url(login_url, *location).value_or("");
-    return path_of(target) == path_of(login_url) ||
-           target.find("error", target.find('?')) != std::string::npos;
-  }
+bool shows_login_form(const Response& response, const Guard& guard) {
   return std::ranges::any_of(
-      Page(response.body).forms(attribute_selector("input", guard.secret_field)), [&](const Form& form) {
+      Page(text_of(response)).forms(attribute_selector("input", guard.secret_field)), [&](const Form& form) {
         return std::ranges::find(form.controls, guard.user_field, &Control::name) != form.controls.end();
       });
+}
+
+/// Opens the page to see, since some apps serve every page at one path.
+bool leads_to_login_form(const Browser& browser, const Identity& identity, const std::string& url) {
+  const Standing standing = std::exchange(identity.session().standing, Standing::out);  // or it logs in again
+  const ReplyPointer page = send(browser, page_request(identity, url));
+  identity.session().standing = standing;
+  return !page->rejection.empty() || shows_login_form(page->exchange.response, *identity.guard());
+}
+
+/// It shows the login form again, or redirects to it or to an error.
+bool looks_refused(const Browser& browser, const Identity& identity, const Exchange& exchange,
+                   const std::string& login_url) {
+  const std::string* location = exchange.response.redirect();
+  if (!location) return shows_login_form(exchange.response, *identity.guard());
+  const std::optional<std::string> target = resolve_url(exchange.request.url, *location);
+  if (!target) return false;
+  if (target->find("error", target->find('?')) != std::string::npos) return true;
+  if (path_of(*target) != path_of(login_url)) return false;
+  // The page is on the app's origin, whatever name the app gives itself.
+  const std::string here = browser.host.base_url().root() + std::string(target_in(*target));
+  const bool refused = leads_to_login_form(browser, identity, here);
+  identity.session().shares_login_path = !refused;
+  return refused;
 }
 
 bool has_form_login(const Identity& identity) {
@@ -58,11 +76,19 @@ bool has_form_login(const Identity& identity) {
 }
 
 /// Laravel answers 419 to the token of a session that has ended.
-bool turns_away(const Browser& browser, const Exchange& exchange, const Guard& guard) {
+bool turns_away(const Browser& browser, const Identity& identity, const Exchange& exchange) {
   const std::string* location = exchange.response.redirect();
   if (!location) return exchange.response.status == 401 || exchange.response.status == 419;
-  const std::string login_url = browser.host.base_url().url_for(guard.path);
-  return path_of(resolve_url(exchange.request.url, *location).value_or("")) == path_of(login_url);
+  const BaseUrl& base = browser.host.base_url();
+  const std::string login_url = base.url_for(identity.guard()->path);
+  const std::optional<std::string> target = resolve_url(exchange.request.url, *location);
+  if (!target || path_of(*target) != path_of(login_url)) return false;
+  // With a query of its own, as in "/?do=login", the path says nothing.
+  const auto query = login_url.find('?');
+  if (query != std::string::npos && target->find(login_url.substr(query + 1)) != std::string::npos)
+    return true;
+  if (query == std::string::npos && !identity.session().shares_login_path) return true;
+  return leads_to_login_form(browser, identity, base.root() + std::string(target_in(*target)));
 }
 
 ReplyPointer fetch_login_page(const Browser& browser, const Identity& identity) {
@@ -75,16 +101,20 @@ bool submit_login(const Browser& browser, const Identity& identity, const Reply&
   const Guard& guard = *identity.guard();
   RequestSpec spec = page_request(identity, page.exchange.request.url);
   spec.page = page.exchange.response.body;
+  spec.page_headers = page.exchange.response.headers;
   spec.form = attribute_selector("input", guard.secret_field);
   spec.body_kind = BodyKind::page_form;
   spec.body =
       Object{{guard.user_field, identity.login().user}, {guard.secret_field, identity.login().secret}};
   spec.follow_redirects = false;
   const ReplyPointer reply = send(browser, spec);
-  if (!reply->rejection.empty() || (!reply->judged && looks_refused(*reply, spec.path, guard))) return false;
+  if (!reply->rejection.empty() ||
+      (!reply->judged && looks_refused(browser, identity, reply->exchange, spec.path)))
+    return false;
 
   Session& session = identity.session();
   session.standing = Standing::in;
+  session.page_url.clear();  // or a refusal that sends it back would look like a bounce
   // Apps change the token at login.
   session.csrf_page.clear();
   session.csrf_token.clear();
@@ -111,16 +141,16 @@ void log_out(const Identity& identity) {
 
 bool log_in_again(const Browser& browser, const Identity& identity, const Reply& reply) {
   if (!has_form_login(identity) || identity.session().standing != Standing::in ||
-      !turns_away(browser, reply.exchange, *identity.guard()))
+      !turns_away(browser, identity, reply.exchange))
     return false;
-  const Session before = identity.session();
+  Session before = identity.session();
   log_out(identity);
   const ReplyPointer page = fetch_login_page(browser, identity);
   // A request may do its work and then lead to the login page, as a change of password does.
   const bool did_its_work = reply.is_to_write && browser.host.latest_request_wrote();
   if (!did_its_work && page->rejection.empty() && submit_login(browser, identity, *page)) return true;
   // A step may have locked or deleted the account, so a refusal is no failure here.
-  identity.session() = before;
+  identity.session() = std::move(before);
   if (!did_its_work) identity.session().standing = Standing::out;
   return false;
 }

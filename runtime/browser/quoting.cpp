@@ -8,10 +8,9 @@ namespace runabout {
 namespace {
 
 std::string gist_of(const Response& response) {
-  const std::string* type = find_header(response.headers, "Content-Type");
-  if (!type || lower_case(*type).find("html") == std::string::npos) return response.body;
+  if (!is_html(response.headers)) return response.body;
   try {
-    return Page(response.body.substr(0, max_page_bytes)).visible_text();
+    return Page(text_of(response).substr(0, max_page_bytes)).visible_text();
   } catch (const Error&) {
     return response.body;  // a page that cannot be parsed must not hide the failure
   }

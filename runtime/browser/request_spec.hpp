@@ -20,11 +20,15 @@ struct RequestSpec {
   Object session;
   BodyKind body_kind = BodyKind::none;
   Value body;
-  std::string_view page;  ///< For a page's form: the HTML, and the selector.
+  std::string_view
+      page;  ///< For a page's form: the body and headers that came from `path`, and the selector.
+  Fields page_headers;
   std::string form;
+  std::string referrer;  ///< The URL of the page whose link this follows.
   int expected_error = 0;
   bool follow_redirects = false;
   bool preparatory = false;
+  bool navigates = false;  ///< It opens a page, rather than calling an API.
 };
 
 }  // namespace runabout

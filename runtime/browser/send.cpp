@@ -4,6 +4,8 @@
 
 #include "browser/compose.hpp"
 #include "browser/logins.hpp"
+#include "browser/origin.hpp"
+#include "http/page.hpp"
 #include "support/ids.hpp"
 #include "support/text.hpp"
 #include "trail/trail_failure.hpp"
@@ -37,8 +39,21 @@ PendingRequest::PendingRequest(const Browser& browser, const RequestSpec& spec)
 const Request& PendingRequest::sign() {
   sent_ = unsigned_;
   identity_.sign(sent_, spec_.session);
+  // Whoever sends a form with credentials in a header is a program, which wants what an API answers.
+  const bool is_form = spec_.method == "POST" && !find_header(sent_.headers, "Authorization") &&
+                       (spec_.body_kind == BodyKind::form || spec_.body_kind == BodyKind::multipart);
+  add_browser_headers(sent_, page_url(),
+                      spec_.navigates || is_form || spec_.body_kind == BodyKind::page_form);
   sent_at_ = now();
   return sent_;
+}
+
+/// A write that the journey spells out comes from the page that was opened last, as a script's would.
+std::string PendingRequest::page_url() const {
+  if (spec_.body_kind == BodyKind::page_form) return url_for(browser_, spec_.path);
+  if (!spec_.referrer.empty() || sent_.is_safe()) return spec_.referrer;
+  const std::string& latest = identity_.session().page_url;
+  return latest.empty() ? browser_.host.base_url().url_for("/") : latest;
 }
 
 ReplyPointer PendingRequest::exchange() {
@@ -85,6 +100,7 @@ ReplyPointer PendingRequest::receive(const std::function<Response()>& response) 
   }
   browser_.host.note_response(reply);
   update_session(exchange);
+  reply->misdirection = misdirection_of(browser_.host.base_url(), exchange, spec_);
   judge(reply);
   return reply;
 }
@@ -112,12 +128,15 @@ void PendingRequest::update_session(const Exchange& exchange) {
     return browser_.transport.send({"HEAD", browser_.host.base_url().url_for("/")}, browser_.host.time_left())
         .headers;
   });
+  note_paths(browser_, response);
   if (!identity_.uses_cookies()) return;
   Session& session = identity_.session();
+  if (exchange.request.method == "GET" && response.status == 200 && is_html(response.headers))
+    session.page_url = exchange.request.url;
   session.jar.absorb(response.headers, path_of(exchange.request.url), browser_.clock.now());
   const std::optional<Csrf>& csrf = browser_.accounts.csrf;
   if (csrf && csrf->source != Csrf::Source::cookie && response.body.find(csrf->name) != std::string::npos) {
-    session.csrf_page = response.body;
+    session.csrf_page = text_of(response);
   }
 }
 

@@ -39,6 +39,7 @@ class PendingRequest {
 
  private:
   [[noreturn]] void fail(const TransportError& error, const Request& request) const;
+  std::string page_url() const;
   void update_session(const Exchange& exchange);
   void judge(const std::shared_ptr<Reply>& reply);
   bool aim_at_redirect(const Response& response);

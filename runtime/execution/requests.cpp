@@ -42,6 +42,8 @@ class InstanceBrowser final : public BrowserHost {
     return ask(instance_.journey->authenticators.at(guard.name), {state_, instance_, std::move(subject)});
   }
 
+  void note_secret(const std::string& secret) override { worker_.recorder().note_secret(secret); }
+
   void note_request() override {
     state_.effects().look_at_own_changes();
     tracker_.note_request();

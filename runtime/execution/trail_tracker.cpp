@@ -40,6 +40,10 @@ Failure TrailTracker::failure_from(const TrailFailure& thrown) {
 }
 
 void TrailTracker::fail(const TrailFailure& thrown) {
+  if (!has_stopped() && !latest_replies_.empty() && latest_replies_.back()->misdirection) {
+    outcome_.error = latest_replies_.back()->misdirection;
+    return;
+  }
   if (!activity_.in_trail()) return fail_outside_trail(thrown);
   if (has_stopped() && activity_.phase != Phase::invariant) return;
   Failure failure = failure_from(thrown);

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <optional>
 
+#include "http/decompress.hpp"
+#include "http/form_data.hpp"
 #include "support/base64.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -77,7 +79,8 @@ class Transfer {
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_PROXY, "");
     set(CURLOPT_PATH_AS_IS, 1L);
-    set(CURLOPT_ACCEPT_ENCODING, "");
+    set(CURLOPT_ACCEPT_ENCODING, accepted_encodings);
+    set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
     set(CURLOPT_USERAGENT, "runabout");
     set(CURLOPT_ERRORBUFFER, error_.data());
     set(CURLOPT_HEADERFUNCTION, on_header);
@@ -110,7 +113,10 @@ class Transfer {
       long status = 0;
       curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
       response_.status = static_cast<int>(status);
-      return std::move(response_);
+      if (!decompress(response_, max_response_bytes))
+        throw TransportError(Cause::unreadable, "the body is not compressed as its Content-Encoding says");
+      received_ = response_.body.size();
+      if (received_ <= max_response_bytes) return std::move(response_);
     }
     if (attempts_ > 1)
       throw TransportError(Cause::stale_connection, "the app closed the connection without answering");
@@ -149,7 +155,7 @@ class Transfer {
         curl_mimepart* added = curl_mime_addpart(form_.get());
         curl_mime_name(added, part.name.c_str());
         curl_mime_data(added, part.content.data(), part.content.size());
-        if (!part.filename.empty()) curl_mime_filename(added, part.filename.c_str());
+        if (is_upload(part)) curl_mime_filename(added, part.filename.c_str());
         if (!part.content_type.empty()) curl_mime_type(added, part.content_type.c_str());
       }
       set(CURLOPT_MIMEPOST, form_.get());

@@ -32,7 +32,4 @@ struct CookieJar {
   const Cookie* find(std::string_view name, std::int64_t now) const;
 };
 
-/// Seconds since 1970, from a date as HTTP writes it.
-std::optional<std::int64_t> parse_http_date(const std::string& text);
-
 }  // namespace runabout

@@ -4,93 +4,13 @@
 #include <csetjmp>
 #include <csignal>
 
+#include "http/nodes.hpp"
 #include "http/selector.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
 namespace {
-
-bool is(const GumboNode& node, GumboTag tag) {
-  return node.type == GUMBO_NODE_ELEMENT && node.v.element.tag == tag;
-}
-
-std::string attribute_or(const GumboNode& element, const char* name, const char* fallback = "") {
-  const char* value = attribute_of(element, name);
-  return value ? value : fallback;
-}
-
-/// `root` and all under it in document order, leaving out what a <template> holds.
-std::vector<const GumboNode*> nodes_from(const GumboNode& root) {
-  std::vector<const GumboNode*> nodes;
-  for (std::vector pending{&root}; !pending.empty();) {
-    const GumboNode* node = nodes.emplace_back(pending.back());
-    pending.pop_back();
-    if (node->type != GUMBO_NODE_ELEMENT) continue;
-    const GumboVector& children = node->v.element.children;
-    for (unsigned i = children.length; i > 0; --i)
-      pending.push_back(static_cast<GumboNode*>(children.data[i - 1]));
-  }
-  return nodes;
-}
-
-std::string raw_text(const GumboNode& element) {
-  std::string text;
-  for (const GumboNode* node : nodes_from(element)) {
-    const bool is_code = node->parent != &element &&
-                         (is(*node->parent, GUMBO_TAG_SCRIPT) || is(*node->parent, GUMBO_TAG_STYLE));
-    if ((node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE) && !is_code)
-      text += node->v.text.text;
-  }
-  return text;
-}
-
-std::string folded_text(const GumboNode& element) { return fold_space(raw_text(element)); }
-
-bool is_disabled(const GumboNode& control) {
-  for (const GumboNode* node = control.parent; node; node = node->parent) {
-    if ((is(*node, GUMBO_TAG_FIELDSET) || is(*node, GUMBO_TAG_OPTGROUP)) && attribute_of(*node, "disabled"))
-      return true;
-  }
-  return attribute_of(control, "disabled") != nullptr;
-}
-
-void read_select(const GumboNode& select, const std::string& name, Form& form) {
-  std::vector<const GumboNode*> options = nodes_from(select);
-  std::erase_if(options, [](const GumboNode* node) { return !is(*node, GUMBO_TAG_OPTION); });
-  std::vector<const GumboNode*> chosen = options;
-  std::erase_if(chosen, [](const GumboNode* option) { return !attribute_of(*option, "selected"); });
-  if (!attribute_of(select, "multiple")) {
-    const auto first =
-        std::ranges::find_if(options, [](const GumboNode* option) { return !is_disabled(*option); });
-    if (!chosen.empty()) chosen.erase(chosen.begin(), chosen.end() - 1);
-    if (chosen.empty() && first != options.end()) chosen.push_back(*first);
-  }
-  for (const GumboNode* option : chosen) {
-    if (!is_disabled(*option))
-      form.controls.push_back(
-          {Control::Kind::field, name, attribute_or(*option, "value", folded_text(*option).c_str())});
-  }
-}
-
-void read_input(const GumboNode& input, const std::string& name, bool is_pressed, Form& form) {
-  using enum Control::Kind;
-  const std::string type =
-      lower_case(attribute_or(input, "type", is(input, GUMBO_TAG_BUTTON) ? "submit" : "text"));
-  if (type == "submit" || type == "image") {
-    const auto add = [&](std::string sent_name, std::string value) {
-      form.controls.push_back({button, std::move(sent_name), std::move(value), is_pressed,
-                               attribute_or(input, "formaction"), attribute_or(input, "formmethod")});
-    };
-    if (type == "submit") return add(name, attribute_or(input, "value"));
-    for (const char* axis : {"x", "y"}) add(name.empty() ? axis : name + "." + axis, "0");
-  } else if (type == "checkbox" || type == "radio") {
-    form.controls.push_back(
-        {box, name, attribute_or(input, "value", "on"), attribute_of(input, "checked") != nullptr});
-  } else if (type != "file" && type != "reset" && type != "button") {
-    form.controls.push_back({type == "hidden" ? hidden : field, name, attribute_or(input, "value")});
-  }
-}
 
 /// Null if gumbo fails one of its own assertions, as it does on some SVG and MathML inside tables. Jumping
 /// out of it is safe, since it is plain C and all that it allocates is in the arena.
@@ -138,6 +58,9 @@ Page::Page(std::string html) : html_(std::move(html)) {
   for (const Node* node : nodes_from(*root)) {
     if (node->type == GUMBO_NODE_ELEMENT) elements_.push_back(node);
     if (is(*node, GUMBO_TAG_FORM)) forms_.push_back(node);
+    for (const GumboTag tag : {GUMBO_TAG_INPUT, GUMBO_TAG_BUTTON, GUMBO_TAG_SELECT, GUMBO_TAG_TEXTAREA}) {
+      if (is(*node, tag)) controls_.push_back(node);
+    }
   }
 }
 
@@ -158,7 +81,7 @@ std::vector<std::string> Page::select(std::string_view selector, const std::stri
   for (const Node* element : elements_) {
     if (!wanted.matches(*element)) continue;
     if (attribute.empty()) {
-      found.push_back(folded_text(*element));
+      found.push_back(fold_space(text_of(*element)));
     } else if (const char* value = attribute_of(*element, attribute.c_str())) {
       found.emplace_back(value);
     }
@@ -168,13 +91,17 @@ std::vector<std::string> Page::select(std::string_view selector, const std::stri
 
 std::vector<Form> Page::forms(std::string_view selector) const {
   const Selector wanted(selector);
+  const std::vector<std::string> bases = select("base", "href");
   std::vector<const Node*> owners;
   std::vector<Form> read;
   for (const Node* element : elements_) {
     const Node* owner = wanted.matches(*element) ? owner_of(*element) : nullptr;
     if (!owner || std::ranges::find(owners, owner) != owners.end()) continue;
     owners.push_back(owner);
-    read.push_back(read_form(*owner, element));
+    std::vector<const Node*> owned = controls_;
+    std::erase_if(owned, [&](const Node* control) { return owner_of(*control) != owner; });
+    read.push_back(read_form(*owner, owned, element));
+    read.back().base = bases.empty() ? "" : bases.front();
   }
   return read;
 }
@@ -183,7 +110,7 @@ const Page::Node* Page::owner_of(const Node& element) const {
   if (const char* id = attribute_of(element, "form")) {
     const auto named =
         std::ranges::find(forms_, id, [](const Node* form) { return attribute_or(*form, "id"); });
-    return named == forms_.end() ? nullptr : *named;
+    return named == forms_.end() || *id == '\0' ? nullptr : *named;
   }
   for (const Node* node = &element; node; node = node->parent) {
     if (is(*node, GUMBO_TAG_FORM)) return node;
@@ -198,23 +125,41 @@ const Page::Node* Page::owner_of(const Node& element) const {
   return between.find("</form") == std::string::npos ? *before : nullptr;
 }
 
-Form Page::read_form(const Node& form, const Node* pressed) const {
-  Form read{.method = attribute_or(form, "method"),
-            .action = attribute_or(form, "action"),
-            .multipart = equal_ignoring_case(attribute_or(form, "enctype"), "multipart/form-data")};
+std::optional<Charset> Page::meta_charset() const {
   for (const Node* element : elements_) {
-    if (is(*element, GUMBO_TAG_BASE) && read.base.empty()) read.base = attribute_or(*element, "href");
-    const std::string name = attribute_or(*element, "name");
-    if ((name.empty() && element != pressed) || owner_of(*element) != &form || is_disabled(*element))
-      continue;
-    if (is(*element, GUMBO_TAG_INPUT) || is(*element, GUMBO_TAG_BUTTON))
-      read_input(*element, name, element == pressed, read);
-    if (is(*element, GUMBO_TAG_SELECT)) read_select(*element, name, read);
-    if (is(*element, GUMBO_TAG_TEXTAREA)) {
-      read.controls.push_back({Control::Kind::field, name, replace_all(raw_text(*element), "\n", "\r\n")});
-    }
+    if (!is(*element, GUMBO_TAG_META)) continue;
+    std::optional<Charset> charset = Charset::named(attribute_or(*element, "charset"));
+    if (!charset && equal_ignoring_case(attribute_or(*element, "http-equiv"), "content-type"))
+      charset = Charset::of_type(attribute_or(*element, "content"));
+    if (charset) return charset->ascii_compatible();
   }
-  return read;
+  return std::nullopt;
+}
+
+bool is_html(const Fields& headers) {
+  const std::string* type = find_header(headers, "Content-Type");
+  return type && lower_case(*type).find("html") != std::string::npos;
+}
+
+Charset charset_of(std::string_view body, const Fields& headers) {
+  const std::string* header = find_header(headers, "Content-Type");
+  const std::string type = header ? lower_case(*header) : "";
+  const bool may_be_html = !header || is_html(headers);
+  if (!may_be_html && !type.starts_with("text/")) return {};
+  if (const auto marked = Charset::of_byte_order_mark(body)) return *marked;
+  if (const auto declared = Charset::of_type(type)) return *declared;
+
+  // Only as much is parsed as could hold a declaration.
+  const std::string start = lower_case(body.substr(0, may_be_html ? 65536 : 0));
+  if (const auto last = start.rfind("charset"); last != std::string::npos) {
+    const auto tag_end = std::min(start.find('>', last), start.size());
+    if (const auto declared = Page(start.substr(0, tag_end + 1)).meta_charset()) return *declared;
+  }
+  return Charset::guess(body);
+}
+
+std::string text_of(const Response& response) {
+  return charset_of(response.body, response.headers).decode(response.body);
 }
 
 }  // namespace runabout

@@ -6,34 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "support/exchange.hpp"
-
-struct GumboInternalNode;
+#include "http/charset.hpp"
+#include "http/form.hpp"
 
 namespace runabout {
 
 inline constexpr std::size_t max_page_bytes = std::size_t{8} << 20;
-
-struct Control {
-  enum class Kind { field, hidden, box, button };
-
-  Kind kind;
-  std::string name;
-  std::string value;
-  bool is_sent = true;  ///< A box if it is checked, and a button if it is pressed.
-
-  // A button's own, if it has them.
-  std::string action;
-  std::string method;
-};
-
-struct Form {
-  std::string method;
-  std::string action;  ///< As written, like `base`.
-  std::string base;    ///< Of the page, if it names one.
-  bool multipart = false;
-  std::vector<Control> controls;  ///< In document order.
-};
 
 class Page {
  public:
@@ -52,16 +30,26 @@ class Page {
   /// pressed.
   std::vector<Form> forms(std::string_view selector) const;
 
+  std::optional<Charset> meta_charset() const;
+
  private:
   using Node = GumboInternalNode;
 
   const Node* owner_of(const Node& element) const;
-  Form read_form(const Node& form, const Node* pressed) const;
 
   std::string html_;                           // the tree points into it
   std::pmr::monotonic_buffer_resource arena_;  // holds the tree: gumbo's own freeing overflows on deep pages
   std::vector<const Node*> elements_;          // in document order
   std::vector<const Node*> forms_;
+  std::vector<const Node*> controls_;
 };
+
+bool is_html(const Fields& headers);
+
+/// By a byte order mark, else the Content-Type, else a <meta>, else a guess. UTF-8 for what is not text.
+Charset charset_of(std::string_view body, const Fields& headers);
+
+/// The body in UTF-8.
+std::string text_of(const Response& response);
 
 }  // namespace runabout

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "http/nodes.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -26,11 +27,6 @@ bool has_word(std::string_view words, std::string_view word) {
 }
 
 }  // namespace
-
-const char* attribute_of(const GumboNode& element, const char* name) {
-  const GumboAttribute* attribute = gumbo_get_attribute(&element.v.element.attributes, name);
-  return attribute ? attribute->value : nullptr;
-}
 
 class Selector::Parser {
  public:

@@ -10,9 +10,6 @@
 
 namespace runabout {
 
-/// Null if the element has no such attribute.
-const char* attribute_of(const GumboNode& element, const char* name);
-
 class Selector {
  public:
   /// Throws an input error for anything outside that part.

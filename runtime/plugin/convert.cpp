@@ -1,5 +1,6 @@
 #include "plugin/convert.hpp"
 
+#include "http/page.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -97,13 +98,16 @@ runabout_response Loan::lend_reply(const ReplyPointer& reply) {
   Object headers;
   for (const Field& header : exchange.response.headers)
     headers.push_back({lower_case(header.name), header.value});
+  const std::string& body = exchange.response.body;
+  const Charset charset = charset_of(body, exchange.response.headers);
   return {sizeof(runabout_response),
           exchange.response.status,
           runabout::lend(exchange.request.method),
           runabout::lend(exchange.request.url),
           lend(std::move(headers)),
-          runabout::lend(exchange.response.body),
-          runabout::lend(reply->rejection)};
+          runabout::lend(body),
+          runabout::lend(reply->rejection),
+          charset.is_utf8() ? runabout_str{} : lend(charset.decode(body)).text};
 }
 
 }  // namespace runabout

@@ -1,29 +1,48 @@
 #include "execution/requests.hpp"
 #include "http/form_data.hpp"
 #include "plugin/host.hpp"
+#include "support/percent.hpp"
+#include "support/text.hpp"
 
 namespace runabout {
 namespace {
 
+/// Refuses what is left of a path into which a number was put in the wrong way.
+std::string path_from(const runabout_request& request) {
+  std::vector<std::string> values;
+  for (const Value& value : list_from(request.path_values)) values.push_back(plain_text(value));
+  const std::string_view path = view(request.path);
+  const std::string_view before_query = path.substr(0, path.find('?'));
+  const bool has_code = std::ranges::any_of(trim(before_query), [](unsigned char c) { return c < ' '; });
+  if (has_code || (values.empty() && before_query.find("{}") != std::string_view::npos)) {
+    throw input_error(
+        "bad_request", R"({}the path "{}" has {}; write {{"/posts/{{}}", id}}, with the braces)",
+        place_from(request.place).prefix(), percent_encode(before_query, "/{}"),
+        has_code ? "a control character, which is what += makes of a number" : "no value for its {}");
+  }
+  return values.empty() ? std::string(path) : fill_path(path, values);
+}
+
 RequestSpec spec_from(const runabout_request* lent) {
   const runabout_request request = read_sized(lent);
-  std::vector<std::string> path_values;
-  for (const Value& value : list_from(request.path_values)) path_values.push_back(plain_text(value));
   return {.place = place_from(request.place),
           .actor = text_from(request.actor),
           .guard = text_from(request.guard),
           .method = text_from(request.method),
-          .path = path_values.empty() ? text_from(request.path) : fill_path(view(request.path), path_values),
+          .path = path_from(request),
           .query = fields_of(value_from(request.query)),
           .headers = fields_of(value_from(request.headers)),
           .session = object_from(request.session),
           .body_kind = kind_from<BodyKind>(request.body_kind, RUNABOUT_BODY_PAGE_FORM + 1),
           .body = value_from(request.body),
           .page = view(request.page),
+          .page_headers = fields_of(value_from(request.page_headers)),
           .form = text_from(request.form),
+          .referrer = text_from(request.referrer),
           .expected_error = request.expected_error,
           .follow_redirects = (request.flags & RUNABOUT_FOLLOW_REDIRECTS) != 0,
-          .preparatory = (request.flags & RUNABOUT_PREPARATORY) != 0};
+          .preparatory = (request.flags & RUNABOUT_PREPARATORY) != 0,
+          .navigates = (request.flags & RUNABOUT_NAVIGATE) != 0};
 }
 
 void hand_over(Frame& frame, const std::vector<ReplyPointer>& replies,
@@ -69,6 +88,11 @@ void offer_requests(runabout_host& host) {
   offer<Scope::changing>(host.log_out, "log_out", [](Frame& frame, runabout_str actor, runabout_str guard) {
     log_out(frame.context(), view(actor), view(guard));
   });
+  offer<Scope::any>(host.resolve_url, "resolve_url",
+                    [](Frame& frame, runabout_str base, runabout_str reference, runabout_value* url) {
+                      const std::optional<std::string> whole = resolve_url(text_from(base), view(reference));
+                      required(url) = frame.new_loan().lend(whole ? *whole : Value());
+                    });
   offer<Scope::playing>(
       host.cookie, "cookie",
       [](Frame& frame, runabout_str actor, runabout_str guard, runabout_str name, runabout_value* value) {

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 from databases import database, location, make_database, puppet  # noqa: F401 (fixtures)
 from harness import TEST_PLUGINS, WEB_APP, Runabout, as_parameters
+from website import website  # noqa: F401 (a fixture)
 
 
 @pytest.fixture

@@ -3,14 +3,18 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RUNABOUT_BUILD", ROOT / "build"))
 BINARY = BUILD / "bin/runabout"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "runabout"  # where ./dev installs
 SANITIZED = "ASAN_OPTIONS" in os.environ
 PLUGINS = BUILD / "plugins"
 TEST_PLUGINS = BUILD / "tests/plugins"
@@ -28,6 +32,27 @@ def wait_for(condition, seconds=20):
         assert time.monotonic() < deadline, "the awaited condition never held"
         time.sleep(0.01)
     return value
+
+
+needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium")
+
+
+def chromium_command(folder):
+    flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+        --disable-component-update --disable-sync""".split()
+    return ["chromium", *flags, *["--no-sandbox"] * (os.geteuid() == 0), f"--user-data-dir={folder / 'profile'}"]
+
+
+def make_certificate(folder):
+    """Writes cert.pem for 127.0.0.1, and both.pem, which has the key too."""
+    subprocess.run(
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+        " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem && cat cert.pem key.pem > both.pem",
+        shell=True,
+        check=True,
+        cwd=folder,
+        capture_output=True,
+    )
 
 
 def environment(extra=None):

@@ -1,10 +1,9 @@
 """Requests, actors and forms. The journeys of tests/plugins/web.cpp make most of the assertions."""
 
 import re
-import subprocess
 
 import pytest
-from harness import TEST_PLUGINS, WEB_APP
+from harness import TEST_PLUGINS, WEB_APP, make_certificate
 
 
 def requests_seen(runabout):
@@ -90,14 +89,7 @@ def test_requests_need_a_reset(runabout):
 
 
 def test_https_is_verified(web, runabout):
-    subprocess.run(
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-        " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem && cat cert.pem key.pem > both.pem",
-        shell=True,
-        check=True,
-        cwd=runabout.folder,
-        capture_output=True,
-    )
+    make_certificate(runabout.folder)
     flags = ["--app", WEB_APP + " both.pem", "--base-url", "https://127.0.0.1:{port}", "--shuffles=1"]
     assert "--ca-cert" in web("one request", *flags, path="/echo").expect(3).err
     web("one request", *flags, "--ca-cert=cert.pem", path="/echo").expect(0)

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -13,7 +12,7 @@ from xml.etree import ElementTree
 
 import pytest
 from databases import app_command, listening, running_app
-from harness import BUILD, PLUGINS, ROOT, SANITIZED, TEST_PLUGINS, Runabout
+from harness import BUILD, PLUGINS, ROOT, SANITIZED, TEST_PLUGINS, Runabout, chromium_command, needs_chromium
 
 ON_GITHUB = {"GITHUB_ACTIONS": "true"}
 FORMATS = ["json", "junit", "html", "har", "curl"]
@@ -82,19 +81,14 @@ class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
         self.elements, self.text = [], ""
-        flags = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-            --disable-component-update --disable-sync --dump-dom""".split()
-        flags += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={path.parent / 'profile'}"]
-        self.feed(subprocess.check_output(["chromium", *flags, path.as_uri()], text=True, timeout=120))
+        command = [*chromium_command(path.parent), "--dump-dom", path.as_uri()]
+        self.feed(subprocess.check_output(command, text=True, timeout=120))
 
     def handle_starttag(self, tag, attributes):
         self.elements.append((tag, dict(attributes)))
 
     def handle_data(self, data):
         self.text += data
-
-
-needs_chromium = pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium")
 
 
 def test_junit_has_the_failure_at_its_line_and_counts_checks(forum):

@@ -1,13 +1,19 @@
 #include "harness.hpp"
 #include "http/cookies.hpp"
-#include "http/form_data.hpp"
+#include "http/page.hpp"
+#include "http/submission.hpp"
+#include "http/url.hpp"
 
-/// The first line is a selector, and also a cookie; the rest is the page.
+/// The first line is a selector, and also a cookie, a link and a type; the rest is the page.
 void runabout::fuzz(std::string_view input) {
   const std::string first_line(input.substr(0, input.find('\n')));
   CookieJar().absorb({{"Set-Cookie", first_line}}, "/a/b", 0);
-  const Page page{std::string(input.substr(first_line.size()))};
-  for (const Form& form : page.forms("form")) require(fill_in(form, {}).parts.size() <= form.controls.size());
-  for (const Form& form : page.forms(first_line)) fill_in(form, Object{{"a", true}, {"b", false}});
+  resolve_url("http://localhost/a/b?c", first_line);
+  const std::string_view body = input.substr(first_line.size());
+  const Charset charset = charset_of(body, {{"Content-Type", "text/html;" + first_line}});
+  const Page page(charset.decode(body));
+  Request request;
+  for (const Form& form : page.forms("form")) submit(fill_in(form, {}, charset), request);
+  for (const Form& form : page.forms(first_line)) fill_in(form, Object{{"a", true}, {"b", false}}, charset);
   page.select(first_line, "");
 }

@@ -147,7 +147,7 @@ RUNABOUT_JOURNEY("forms", journey) {
     ctx.as("ana")
         .submit(page, "#edit", {{"title", "New"}, {"public", false}, {"pinned", true}, {"save", true}})
         .expect_json("/fields", "_method=put&title=New&tag=a&tag=b&public=0&pinned=yes&size=2&save=Save");
-    ctx.as("ana").submit("/page", "input[name=q]", {{"q", "x y"}}).expect_json("/path", "/echo?q=x%20y");
+    ctx.as("ana").submit("/page", "input[name=q]", {{"q", "x y"}}).expect_json("/path", "/echo?q=x+y");
   });
 }
 

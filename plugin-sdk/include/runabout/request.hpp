@@ -8,7 +8,14 @@ namespace runabout::inline sdk {
 /// A path, or a pattern whose `{}` are filled with encoded values: `{"/posts/{}/votes", id}`.
 class Path {
  public:
-  Path(const char* path) : pattern_(path) {}
+  /// A pointer with no slash at its start is what `"/posts/" + id` leaves.
+  template <std::convertible_to<const char*> Text>
+  Path(Text&& path, Place place = Place())
+      : pattern_(path) {  // NOLINT(bugprone-forwarding-reference-overload)
+    if constexpr (std::is_pointer_v<std::remove_reference_t<Text>>) check_start(place);
+  }
+  Path(const Link& link, Place place = Place())
+      : pattern_(link.base_.empty() ? std::string(link) : link.url(place)), referrer_(link.page_) {}
   Path(std::string path) : pattern_(std::move(path)) {}
   template <typename... Items>
   Path(std::string pattern, const Value& first, const Items&... rest)
@@ -17,8 +24,16 @@ class Path {
  private:
   friend class Request;
 
+  void check_start(Place place) const {
+    if (pattern_.starts_with('/') || pattern_.starts_with("http")) return;
+    abort(
+        detail::prefix(place) + "the path \"" + pattern_ +
+        R"(" must start with a slash. "/posts/" + id compiles, but does not append; write {"/posts/{}", id}.)");
+  }
+
   std::string pattern_;
   Values values_;
+  std::string referrer_;
 };
 
 /// A file for a form's field.
@@ -28,12 +43,17 @@ inline Value upload(std::string_view filename, std::string_view content,
 }
 
 /// A request that has not been sent. Start one with `runabout::post(...)` and its siblings.
-class Request {
+class [[nodiscard("it is not sent until you call send()")]] Request {
  public:
   /// A body other than null is sent as JSON.
   [[gnu::noinline]] Request(std::string_view method, const Path& path, const Value& json_body = {},
                             Place place = Place())
-      : method_(method), pattern_(path.pattern_), path_values_(path.values_), place_(place) {
+      : method_(method),
+        pattern_(path.pattern_),
+        path_values_(path.values_),
+        place_(place),
+        referrer_(path.referrer_) {
+    if (!referrer_.empty()) navigate();
     if (!json_body.is_null()) json(json_body);
   }
 
@@ -58,6 +78,8 @@ class Request {
   }
 
   Request& follow_redirects() { return flag(RUNABOUT_FOLLOW_REDIRECTS); }
+  /// Asks for HTML, as a browser does when it opens a page.
+  Request& navigate() { return flag(RUNABOUT_NAVIGATE); }
   /// Its success does not count as the step's effect.
   Request& preparatory() { return flag(RUNABOUT_PREPARATORY); }
   /// That 5xx is a rejection here, and no failure.
@@ -90,7 +112,9 @@ class Request {
             expected_error_,
             body_.lend(),
             lend(page_),
-            lend(form_)};
+            lend(form_),
+            page_headers_.lend(),
+            lend(referrer_)};
   }
 
   [[gnu::noinline]] Request(const Request&) = default;
@@ -118,6 +142,7 @@ class Request {
   std::string pattern_;
   Values path_values_;
   Place place_;
+  std::string referrer_;
   std::string actor_;
   std::string guard_;
   Value query_;
@@ -125,6 +150,7 @@ class Request {
   Value session_;
   Value body_;
   std::string page_;
+  Value page_headers_;
   std::string form_;
   std::uint32_t flags_ = 0;
   std::int32_t body_kind_ = RUNABOUT_BODY_NONE;
@@ -146,11 +172,13 @@ inline Request del(const Path& path, const Value& json = {}, Place place = Place
 }
 
 /// The form that the CSS selector picks out of `page`, as a browser would submit it with those fields
-/// changed. Null or false removes a field, and true checks a box or presses a button.
+/// changed. Null or false removes a field, and true checks a box or presses a button. If none is
+/// pressed, the first is.
 inline Request submit(const Response& page, std::string_view form, const Value& changes = {},
                       Place place = Place()) {
   Request request("POST", page.url(), {}, place);
   request.page_ = page.body();
+  request.page_headers_ = page.headers();
   request.form_ = form;
   return request.with_body(RUNABOUT_BODY_PAGE_FORM, changes);
 }
@@ -190,7 +218,7 @@ class Client {
   /// Fetches the page first. If that is rejected, it is the response.
   Response submit(const Path& page, std::string_view form, const Value& changes = {},
                   Place place = Place()) const {
-    const Response fetched = send(sdk::get(page, place).follow_redirects().preparatory());
+    const Response fetched = send(sdk::get(page, place).navigate().follow_redirects().preparatory());
     return fetched.rejected() ? fetched : submit(fetched, form, changes, place);
   }
 

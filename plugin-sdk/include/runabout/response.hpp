@@ -1,7 +1,7 @@
 // Reading and checking what the app answered.
 #pragma once
 
-#include <runabout/value.hpp>
+#include <runabout/link.hpp>
 
 namespace runabout::inline sdk {
 
@@ -14,7 +14,8 @@ class Response {
         url_(detail::copy(lent.url)),
         headers_(lent.headers),
         body_(detail::copy(lent.body)),
-        rejection_(detail::copy(lent.rejection)) {}
+        rejection_(detail::copy(lent.rejection)),
+        decoded_(detail::copy(lent.decoded)) {}
 
   [[gnu::noinline]] Response(const Response&) = default;
   [[gnu::noinline]] Response(Response&&) noexcept = default;
@@ -35,10 +36,13 @@ class Response {
   const Value& headers() const { return headers_; }
 
   /// Empty if there is none.
-  std::string header(std::string name) const {
+  Link header(std::string name) const {
     for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     const Value value = headers_[name];
-    return value.is_null() ? "" : value.text();
+    if (value.is_null()) return "";
+    Link text = value.text();
+    if (name == "location" || name == "content-location") text.base_ = url_;
+    return text;
   }
 
   /// The value that this response gives a cookie, as sent. Empty if it sets none.
@@ -89,15 +93,23 @@ class Response {
 
   /// HTML, by a CSS selector: a list with the text, or an attribute, of every match. It may be empty.
   Value select_all(std::string_view selector, std::string_view attribute = "") const {
-    return detail::fetch(&runabout_host::read_html, detail::lend(body_), detail::lend(selector),
+    return detail::fetch(&runabout_host::read_html, detail::lend(in_utf8()), detail::lend(selector),
                          detail::lend(attribute));
   }
   bool shows(std::string_view selector) const { return !select_all(selector).empty(); }
-  std::string select(std::string_view selector, std::string_view attribute = "",
-                     Place place = Place()) const {
+  Link select(std::string_view selector, std::string_view attribute = "", Place place = Place()) const {
     const Value found = select_all(selector, attribute);
     if (found.empty()) detail::fail(std::string("nothing on the page matches ").append(selector), place);
-    return found[0].text();
+    const bool is_link = attribute == "href" || attribute == "src" || attribute == "action";
+    return is_link ? link(found[0]) : Link(found[0].text());
+  }
+  /// The `href` of every match that leads to a web page.
+  std::vector<Link> links(std::string_view selector) const {
+    std::vector<Link> found;
+    for (const Value& each : select_all(selector, "href")) {
+      if (Link made = link(each); !made.resolved().is_null()) found.push_back(std::move(made));
+    }
+    return found;
   }
 
   Response expect_status(int expected, Place place = Place()) const {
@@ -117,11 +129,24 @@ class Response {
     return *this;
   }
   Response expect_contains(std::string_view part, Place place = Place()) const {
-    const bool found = body_.find(part) != std::string::npos;
+    const bool found = body_.find(part) != std::string::npos || decoded_.find(part) != std::string::npos;
     return expect_that(found, std::string("the body does not contain \"").append(part) += '"', place);
   }
 
  private:
+  const std::string& in_utf8() const { return decoded_.empty() ? body_ : decoded_; }
+
+  [[gnu::noinline]] Link link(const Value& reference) const {
+    Link made = reference.text();
+    made.base_ = made.page_ = url_;
+    if (const Value named = select_all("base", "href"); !named.empty()) {
+      Link base = named[0].text();
+      base.base_ = url_;
+      if (const Value whole = base.resolved(); !whole.is_null()) made.base_ = whole.text();
+    }
+    return made;
+  }
+
   Value find(std::string_view pointer) const {
     return detail::fetch(&runabout_host::read_json, detail::lend(body_), detail::lend(pointer));
   }
@@ -137,6 +162,7 @@ class Response {
   Value headers_;
   std::string body_;
   std::string rejection_;
+  std::string decoded_;  // if the body is not UTF-8
 };
 
 namespace detail {

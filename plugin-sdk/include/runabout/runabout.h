@@ -245,12 +245,14 @@ enum {
   RUNABOUT_BODY_FORM = 3,
   RUNABOUT_BODY_MULTIPART = 4,
   /* Fields to change in the form of `page` that `form` selects, which also gives the method and the path.
-   * Null or false removes a field, and true checks a box or presses a button. */
+   * Null or false removes a field, and true checks a box or presses a button; with none pressed, the first
+   * is. */
   RUNABOUT_BODY_PAGE_FORM = 5
 };
 enum {
   RUNABOUT_FOLLOW_REDIRECTS = 1, /* Within the app's origin. */
-  RUNABOUT_PREPARATORY = 2       /* Its success is no effect of the step, like fetching a form to submit. */
+  RUNABOUT_PREPARATORY = 2,      /* Its success is no effect of the step, like fetching a form to submit. */
+  RUNABOUT_NAVIGATE = 4 /* It asks for HTML, as a browser does when it opens a page. Forms do so anyway. */
 };
 
 typedef struct runabout_request {
@@ -268,8 +270,10 @@ typedef struct runabout_request {
   int32_t body_kind;
   int32_t expected_error; /* A 5xx status that is a rejection here, and no failure. */
   runabout_value body;
-  runabout_str page; /* HTML that was fetched from `path`. */
-  runabout_str form; /* A CSS selector; empty if the page has one form. */
+  runabout_str page;           /* HTML that was fetched from `path`. */
+  runabout_str form;           /* A CSS selector; empty if the page has one form. */
+  runabout_value page_headers; /* The `headers` that came with `page`, which may give its charset. */
+  runabout_str referrer;       /* The URL of the page whose link this follows. */
 } runabout_request;
 
 typedef struct runabout_response {
@@ -280,6 +284,8 @@ typedef struct runabout_response {
   runabout_value headers; /* An object whose names are in lower case and may repeat. */
   runabout_str body;
   runabout_str rejection; /* Why it counts as one; empty if it does not. */
+  runabout_str
+      decoded; /* For `read_html`: the body in UTF-8, if it is text in another charset; else empty. */
 } runabout_response;
 
 typedef struct runabout_race {
@@ -392,6 +398,10 @@ typedef struct runabout_host {
 
   /* Where `log_in` is allowed. Forgets an actor's cookies; it then stays logged out until `log_in`. */
   runabout_status (*log_out)(runabout_context, runabout_str actor, runabout_str guard);
+  /* In any callback. `reference`, such as a link or a Location, on the page `base`, by RFC 3986. Null unless
+   * that gives an http or https URL. */
+  runabout_status (*resolve_url)(runabout_context, runabout_str base, runabout_str reference,
+                                 runabout_value* url);
 } runabout_host;
 
 typedef struct runabout_plugin {

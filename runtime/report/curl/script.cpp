@@ -7,6 +7,7 @@
 #include <set>
 
 #include "embedded/curl_functions.hpp"
+#include "http/form_data.hpp"
 #include "report/curl/capture.hpp"
 #include "report/curl/fresh.hpp"
 #include "report/curl/shell.hpp"
@@ -173,14 +174,14 @@ class TrailScript {
   }
 
   std::string part_option(const Part& part) {
-    if (part.filename.empty() && part.content_type.empty() && fits_an_argument(part.content)) {
+    if (!is_upload(part) && fits_an_argument(part.content)) {
       return "--form-string " + word(part.name + '=' + part.content);
     }
     std::string details;
-    if (!part.filename.empty())
+    if (is_upload(part))
       details += ";filename=\"" + replace_all(replace_all(part.filename, "\\", "\\\\"), "\"", "\\\"") + '"';
     if (!part.content_type.empty()) details += ";type=" + part.content_type;
-    return fmt::format(R"(--form {}"{}"{})", literal_word(part.name + (part.filename.empty() ? "=<" : "=@")),
+    return fmt::format(R"(--form {}"{}"{})", literal_word(part.name + (is_upload(part) ? "=@" : "=<")),
                        file(part.content), details.empty() ? "" : word(details));
   }
 

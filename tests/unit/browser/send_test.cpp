@@ -33,6 +33,7 @@ struct FakeHost final : BrowserHost {
   Duration time_left() const override { return {}; }
   Value judge(const ReplyPointer&) override { return judgement; }
   Value authenticate(const Guard&, Object) override { return credentials; }
+  void note_secret(const std::string&) override {}
   void note_request() override {}
   void note_response(const ReplyPointer&) override {}
   void note_no_response(const ReplyPointer&, TransportError::Cause) override { ++unanswered; }

@@ -1,7 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "http/cookies.hpp"
+#include "http/date.hpp"
 #include "http/form_data.hpp"
+#include "http/page.hpp"
+#include "http/submission.hpp"
 #include "http/url.hpp"
 #include "support/error.hpp"
 
@@ -11,13 +14,43 @@ namespace {
 using Texts = std::vector<std::string>;
 
 std::string submitted(const std::string& html, const Value& changes = {}) {
-  return encode_fields(fields_of(fill_in(Page(html).forms("form").at(0), changes).parts));
+  return encode_fields(fields_of(fill_in(Page(html).forms("form").at(0), changes, {}).parts));
 }
 
 TEST(Url, ResolvesAsABrowserWould) {
   EXPECT_EQ(resolve_url("http://h/a/b?x=1", "c d#top"), "http://h/a/c%20d");
   EXPECT_EQ(resolve_url("http://h/a/b?x=1", "?y=2"), "http://h/a/b?y=2");
   EXPECT_EQ(resolve_url("http://h/a/b?x=1", ""), "http://h/a/b?x=1");
+}
+
+TEST(Url, ResolvesByRfc3986) {
+  const Fields targets{{".", "/one/two/"},
+                       {"./?k", "/one/two/?k"},
+                       {"..?k/../j", "/one/?k/../j"},
+                       {"../../../up", "/up"},
+                       {"x/./y/..", "/one/two/x/"},
+                       {"x//../y", "/one/two/x/y"},
+                       {"..x/.y", "/one/two/..x/.y"},
+                       {"/./x/../", "/"},
+                       {"?", "/one/two/three?"},
+                       {"#top", "/one/two/three?q/r"},
+                       {"//h", "/"},
+                       {"HTTP:x", "/one/two/x"},
+                       {"./a:b", "/one/two/a:b"},
+                       {"x?u=http://a", "/one/two/x?u=http://a"}};
+  for (const auto& [reference, target] : targets)
+    EXPECT_EQ(resolve_url("http://h/one/two/three?q/r", reference), "http://h" + target) << reference;
+  EXPECT_EQ(resolve_url("http://h?q", "x"), "http://h/x");
+  for (const char* other : {"mailto:a@h", "javascript:void(0)", "ftp://h/", "//[", "https:x"})
+    EXPECT_EQ(resolve_url("http://h/", other), std::nullopt) << other;
+}
+
+TEST(Url, KnowsAnotherNameForTheApp) {
+  const BaseUrl base("http://127.0.0.1:8000");
+  for (const char* alias : {"http://localhost:8000/", "http://localhost/", "http://shop.test:8000/"})
+    EXPECT_TRUE(base.has_alias(alias)) << alias;
+  for (const char* other : {"http://127.0.0.1:8000/", "http://localhost:9000/", "https://pay.test/"})
+    EXPECT_FALSE(base.has_alias(other)) << other;
 }
 
 TEST(Url, KeepsRequestsOnTheOrigin) {
@@ -47,6 +80,29 @@ TEST(Cookies, ExpireByTheTimeTheyAreTold) {
   EXPECT_EQ(jar.for_path("/", 99).size(), 2);
   EXPECT_EQ(jar.for_path("/", 100), (Fields{{"b", "2"}}));
   EXPECT_TRUE(jar.for_path("/", 200).empty());
+}
+
+TEST(Cookies, HaveDatesInManySpellings) {
+  for (const char* date : {"Sat, 03 Feb 2001 04:05:06 GMT", "Saturday, 03-FEBRUARY-01 4:5:6 +0200",
+                           "Sat Feb  3 04:05:06 2001", "04:05:06am 2001/feb/3rd"})
+    EXPECT_EQ(parse_http_date(date), 981173106) << date;
+  EXPECT_EQ(parse_http_date("31 Dec 1969 23:59:59"), -1);
+  EXPECT_EQ(parse_http_date("1 Jan 70 00:00:00"), 0);
+  EXPECT_GT(parse_http_date("1 Jan 69 00:00:00"), 0);
+  for (const char* wrong : {"", "0", "3 Feb 2001", "30 Feb 2001 04:05:06", "3 Feb 1600 04:05:06",
+                            "3 Feb 2001 24:05:06", "3 Feb 20011 04:05:06", "2001-02-03T04:05:06Z"})
+    EXPECT_EQ(parse_http_date(wrong), std::nullopt) << wrong;
+}
+
+TEST(Cookies, TakeTheLastAttributeThatCanBeRead) {
+  CookieJar jar;
+  jar.absorb({{"Set-Cookie", "a=1; Path=/elsewhere; Path=odd"},
+              {"Set-Cookie", "b=1; Max-Age=0; Max-Age=+5"},
+              {"Set-Cookie", "c=1; Expires=1 Jan 70 00:00:00; Expires=never"},
+              {"Set-Cookie", "d=1; Expires=1 Jan 70 00:00:00; Max-Age=99999999999999999999"},
+              {"Set-Cookie", "a=2"}},
+             "/", 50);
+  EXPECT_EQ(jar.for_path("/", 60), (Fields{{"a", "2"}, {"d", "1"}}));
 }
 
 TEST(Page, Selects) {
@@ -90,11 +146,35 @@ TEST(Form, PressesTheButtonThatPicksItOut) {
   const Page page(
       "<form action=/save><button name=op value=save></button><button id=d name=op value=delete "
       "formaction=/delete formmethod=POST>");
-  const Submission pressed = fill_in(page.forms("#d").at(0), {});
+  const Submission pressed = fill_in(page.forms("#d").at(0), {}, {});
   EXPECT_EQ(encode_fields(fields_of(pressed.parts)), "op=delete");
-  EXPECT_TRUE(pressed.is_post);
-  EXPECT_EQ(fill_in(page.forms("form").at(0), Object{{"op", "delete"}}).action, "/delete");
-  EXPECT_EQ(fill_in(page.forms("form").at(0), Object{{"op", true}}).action, "/save");
+  EXPECT_EQ(pressed.method, "POST");
+  EXPECT_EQ(fill_in(page.forms("form").at(0), Object{{"op", "delete"}}, {}).action, "/delete");
+  EXPECT_EQ(fill_in(page.forms("form").at(0), Object{{"op", true}}, {}).action, "/save");
+}
+
+TEST(Form, PressesOneButtonAndByDefaultTheFirst) {
+  const std::string html =
+      "<form><button name=a value=1></button><button name=b value=2></button><input type=image name=c>";
+  EXPECT_EQ(submitted(html), "a=1");
+  EXPECT_EQ(submitted(html, Object{{"b", false}}), "a=1");
+  EXPECT_EQ(submitted(html, Object{{"a", false}}), "");
+  EXPECT_EQ(submitted(html, Object{{"b", 3}}), "b=3");
+  EXPECT_EQ(submitted(html, Object{{"c", true}, {"c.x", 5}}), "c.y=0&c.x=5");
+  EXPECT_EQ(submitted("<form><button name=a disabled></button><button name=b></button>"), "");
+  EXPECT_THROW(submitted("<form method=dialog>"), Error);
+}
+
+TEST(Form, FillsControlsOfOneNameInTurn) {
+  const std::string html = "<form><input type=hidden name=a><input name=a><input name=b><input name=a>";
+  EXPECT_EQ(submitted(html, Object{{"a", List{1, 2, 3}}}), "a=&a=1&b=&a=2&a=3");
+  EXPECT_EQ(submitted(html, Object{{"a", List{}}, {"b", "1\n2"}}), "a=&b=1%0D%0A2");
+}
+
+TEST(Form, SendsAFileOnlyIfItIsMultipartOrHasNoInputForIt) {
+  const Value file = Object{{"filename", "a.txt"}, {"content", "1\n2"}};
+  EXPECT_EQ(submitted("<form method=post><input type=file name=f>", Object{{"f", file}}), "f=a.txt");
+  EXPECT_EQ(submitted("<form method=post>", Object{{"f", file}}), "f=1%0A2");
 }
 
 TEST(Form, KeepsEveryHiddenFieldThatSharesABoxsNameInItsPlace) {

@@ -100,15 +100,15 @@ TEST(AbiLayout, Request) {
   using T = runabout_request;
   EXPECT_EQ((Offsets{AT(struct_size), AT(flags), AT(place), AT(actor), AT(guard), AT(method), AT(path),
                      AT(path_values), AT(query), AT(headers), AT(session), AT(body_kind), AT(expected_error),
-                     AT(body), AT(page), AT(form), sizeof(T)}),
-            (Offsets{0, 4, 8, 32, 48, 64, 80, 96, 168, 240, 312, 384, 388, 392, 464, 480, 496}));
+                     AT(body), AT(page), AT(form), AT(page_headers), AT(referrer), sizeof(T)}),
+            (Offsets{0, 4, 8, 32, 48, 64, 80, 96, 168, 240, 312, 384, 388, 392, 464, 480, 496, 568, 584}));
 }
 
 TEST(AbiLayout, Response) {
   using T = runabout_response;
   EXPECT_EQ((Offsets{AT(struct_size), AT(status), AT(method), AT(url), AT(headers), AT(body), AT(rejection),
-                     sizeof(T)}),
-            (Offsets{0, 4, 8, 24, 40, 112, 128, 144}));
+                     AT(decoded), sizeof(T)}),
+            (Offsets{0, 4, 8, 24, 40, 112, 128, 144, 160}));
 }
 
 TEST(AbiLayout, Race) {
@@ -158,10 +158,11 @@ TEST(AbiLayout, Host) {
                      AT(subject),
                      AT(answer),
                      AT(log_out),
+                     AT(resolve_url),
                      sizeof(T)}),
-            (Offsets{0,   8,   16,  24,  32,  40,  48,  56,  64,  72,  80,  88,  96,
-                     104, 112, 120, 128, 136, 144, 152, 160, 168, 176, 184, 192, 200,
-                     208, 216, 224, 232, 240, 248, 256, 264, 272, 280, 288, 296, 304}));
+            (Offsets{0,   8,   16,  24,  32,  40,  48,  56,  64,  72,  80,  88,  96,  104,
+                     112, 120, 128, 136, 144, 152, 160, 168, 176, 184, 192, 200, 208, 216,
+                     224, 232, 240, 248, 256, 264, 272, 280, 288, 296, 304, 312}));
 }
 
 TEST(AbiLayout, Plugin) {
