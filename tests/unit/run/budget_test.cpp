@@ -24,13 +24,13 @@ TEST(Budget, CutsATrailThatLiesBeyondIt) {
   budget.charge(played(4));
   const Budget::Charge charge = budget.charge(played(4));
   EXPECT_EQ(charge.executions, 1);
-  EXPECT_TRUE(charge.is_cut && charge.ends_search);
+  EXPECT_TRUE(charge.is_cut && budget.is_spent(now()));
 }
 
 TEST(Budget, LetsLaterTrailsCountAfterOneThatTimeCut) {
   Budget budget({.time_limit = 1s}, 2);
   const Budget::Charge charge = budget.charge(played(2, Mode::shuffled, Ending::cut));
-  EXPECT_TRUE(charge.is_cut && !charge.ends_search);
+  EXPECT_TRUE(charge.is_cut && !budget.is_spent(now()));
 }
 
 TEST(Budget, IsSpentByEmptyTrailsToo) {
