@@ -147,7 +147,8 @@ bool log_in_again(const Browser& browser, const Identity& identity, const Reply&
   log_out(identity);
   const ReplyPointer page = fetch_login_page(browser, identity);
   // A request may do its work and then lead to the login page, as a change of password does.
-  const bool did_its_work = reply.is_to_write && browser.host.latest_request_wrote();
+  const bool did_its_work =
+      reply.is_to_write && reply.exchange.response.redirect() && browser.host.latest_request_wrote();
   if (!did_its_work && page->rejection.empty() && submit_login(browser, identity, *page)) return true;
   // A step may have locked or deleted the account, so a refusal is no failure here.
   identity.session() = std::move(before);

@@ -27,14 +27,16 @@ std::vector<const Row*> new_rows(const TableChanges& table) {
   for (const auto& [before, after] : table.rows) {
     bool has_generated_key = false;
     std::string content;
+    std::string codes;  // which may be random too, so they decide last
     for (std::size_t at = 0; before.empty() && at < after.size(); ++at) {
       if (!is_generated(after[at])) {
-        content += display(after[at]);
+        const auto* text = after[at].as<std::string>();
+        (text && without_ids(*text) == "{}" ? codes : content) += display(after[at]);
       } else if (table.key.empty() || std::ranges::count(table.key, table.columns[at]) > 0) {
         has_generated_key = true;
       }
     }
-    if (has_generated_key) by_content.emplace(content, &after);
+    if (has_generated_key) by_content.emplace(content + codes, &after);
   }
   std::vector<const Row*> rows;
   for (const auto& [content, row] : by_content) rows.push_back(row);

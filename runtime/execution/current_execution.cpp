@@ -7,6 +7,17 @@
 #include "trail/limits.hpp"
 
 namespace runabout {
+namespace {
+
+bool leads_to_login(const Response& response) {
+  const std::string* location = response.redirect();
+  if (!location) return false;
+  const std::string path = lower_case(location->substr(0, location->find('?')));
+  return std::ranges::any_of(WordList{"login", "log_in", "log-in", "signin", "sign_in", "sign-in"},
+                             [&](std::string_view word) { return path.find(word) != std::string::npos; });
+}
+
+}  // namespace
 
 CurrentExecution::CurrentExecution(Execution& execution, std::vector<std::int64_t> forced,
                                    const Roster& roster, const Plan& plan, Chooser& chooser,
@@ -78,7 +89,9 @@ void CurrentExecution::note_exchange(const Exchange& exchange) {
 
 void CurrentExecution::note_final_reply(const Reply& reply) {
   Answers& answers = reply.is_to_write && !reply.is_preparatory ? writes_ : reads_;
-  if (reply.rejection.empty()) {
+  if (!reply.is_to_write && !reply.judged && leads_to_login(reply.exchange.response)) {
+    answers.latest_rejection = "sent to the login page";
+  } else if (reply.rejection.empty()) {
     answers.any_accepted |= !reply.is_preparatory;
   } else {
     answers.latest_rejection = reply.rejection;

@@ -28,7 +28,6 @@ class TrailCheck final : public CheckHost {
 
   CheckResult look(const States& before) override {
     state_.tracker().enter(activity_);
-    if (is_waiting_) look_for_late_writes();
     const std::vector<Callback>& wrappers = instance_.journey->hooks(Hook::around_step);
     const Value subject = wrappers.empty() ? Value() : Object{{"invariant", declared_.name}};
     CheckResult result;
@@ -38,10 +37,13 @@ class TrailCheck final : public CheckHost {
   }
 
   Duration settle() override {
-    for (Instance* leader : state_.leading_instances()) call_hooks(state_, *leader, Hook::settle);
+    const bool is_plain_callback = !inspection_ && code_.definition.eventually == Duration();
     is_waiting_ = state_.tracker().outcome().requests > 0;
+    // Such a one is asked again only once a late write has been seen.
+    if (is_plain_callback) is_waiting_ &= worker_.target().state.restores();
+    if (is_plain_callback && !is_waiting_) return {};
+    for (Instance* leader : state_.leading_instances()) call_hooks(state_, *leader, Hook::settle);
     if (!is_waiting_) return {};
-    state_.effects().note_late(worker_.settling().look());
     const auto [invariant, step] = suspect();
     const Duration patience =
         state_.plan().purpose == Purpose::confirm
@@ -50,12 +52,23 @@ class TrailCheck final : public CheckHost {
     return std::max(patience - waited(), Duration());
   }
 
+  bool has_late_write() override {
+    if (!is_waiting_) return false;
+    state_.tracker().enter(activity_);
+    const Footprint landed = worker_.settling().look();
+    state_.effects().note_change(landed);
+    return !landed.empty();
+  }
+
   void note_waited(bool has_passed) override {
     if (!is_waiting_) return;
     if (has_passed) return worker_.settling().note_passed(suspect(), waited());
     worker_.settling().note_lasted(suspect());
     // Such writes must not spill from one replay into the next.
-    if (lateness_) worker_.traits().late_writes.learn(*lateness_);
+    for (const auto& [site, lateness] : worker_.settling().stragglers()) {
+      if (inspection_ && site.is_read_by(SqlWords(inspection_->sql)))
+        worker_.traits().late_writes.learn(lateness);
+    }
   }
 
   bool note_if_known(const TrailFailure& violation) override { return state_.note_if_known(violation); }
@@ -66,14 +79,6 @@ class TrailCheck final : public CheckHost {
   }
 
   Duration waited() const { return worker_.timer().time() - step_ended_; }
-
-  void look_for_late_writes() {
-    const Footprint landed = worker_.settling().look();
-    state_.effects().note_late(landed);
-    for (const auto& [site, count] : landed) {
-      if (inspection_ && site.is_read_by(SqlWords(inspection_->sql))) lateness_ = waited();
-    }
-  }
 
   CheckResult run_query(const States& before) {
     Context context{state_, instance_};
@@ -105,7 +110,6 @@ class TrailCheck final : public CheckHost {
   const InvariantDeclaration& declared_;
   Instant step_ended_;
   bool is_waiting_ = false;
-  std::optional<Duration> lateness_;  // of the last write to what the invariant reads
 };
 
 Inspection prepare(const InvariantDefinition& definition, const InvariantDeclaration& declared,
@@ -135,8 +139,10 @@ Invariants::Invariants(const std::vector<const Journey*>& journeys, WorkerState&
 const Inspection* Invariants::inspection_of(const Entry& entry) {
   const InvariantCode& code = entry.code();
   if (code.definition.kind == InvariantKind::callback) return nullptr;
-  if (!inspections_.contains(&code))
+  if (!inspections_.contains(&code)) {
     inspections_.emplace(&code, prepare(code.definition, entry.declared(), worker_));
+    worker_.noise().note_invariant(inspections_.at(&code).sql);
+  }
   return &inspections_.at(&code);
 }
 

@@ -141,7 +141,9 @@ Outcome Player::attempt(const Plan& plan, const Allowance& allowance, bool& lost
   worker_.keep_connections(false);
   tracker.enter({});
   worker_.rate_limit().judge(tracker.outcome());
-  tracker.run_catching([&] { await_late_writes(state); });
+  tracker.run_catching([&] { let_app_go_quiet(state); });
+  if (tracker.outcome().failure || plan.purpose == Purpose::watch)
+    tracker.outcome().footprint = worker_.changes().footprint_since(0);
   state.effects().judge(tracker.outcome());
   worker_.traits().changes_stores |= tracker.outcome().writes.any_change;
   tracker.run_catching([&] { reset_app(state); });
@@ -153,24 +155,6 @@ Outcome Player::attempt(const Plan& plan, const Allowance& allowance, bool& lost
   }
   tracker.enter({});
   return tracker.take_outcome();
-}
-
-void Player::await_late_writes(TrailState& state) {
-  Outcome& outcome = state.tracker().outcome();
-  Effects& effects = state.effects();
-  AppTraits& traits = worker_.traits();
-  const bool is_watched = state.plan().purpose == Purpose::watch;
-  if (is_watched) outcome.stragglers = worker_.settling().watch();
-  let_app_go_quiet(state);
-  if (outcome.failure || is_watched) outcome.footprint = worker_.changes().footprint_since(0);
-
-  // Before a run may conclude that the app's writes do nothing, they get the long wait.
-  if (!effects.any_accepted() || state.tracker().has_stopped() || std::exchange(traits.was_awaited, true) ||
-      effects.any_shown())
-    return;
-  const Stragglers late = worker_.settling().watch();
-  effects.note_after_steps(late.footprint);
-  if (effects.any_shown()) traits.late_writes.learn(late.lateness);
 }
 
 StateView* Player::view_for(const Plan& plan) {

@@ -33,7 +33,6 @@ class Player {
  private:
   TrailState open_trail(const Plan& plan);
   Outcome attempt(const Plan& plan, const Allowance& allowance, bool& lost_connection);
-  void await_late_writes(TrailState& state);
   Chooser& chooser_for(const Plan& plan);
   StateView* view_for(const Plan& plan);
   void between_trails(const std::function<void(TrailState&)>& work);

@@ -14,16 +14,23 @@ class RateLimit {
   void note(const Reply& reply, std::uint64_t trail, std::uint64_t checks);
 
   /// Gives the outcome an error if an endpoint that last answered 429 in an earlier trail has done so again,
-  /// unless the journey has since checked that and is content.
+  /// and this trail has not earned that. A journey that checks the 429 and is content gets none.
   void judge(Outcome& outcome);
 
  private:
+  struct Endpoint {
+    std::optional<std::uint64_t> refused_in;  ///< The trail, if its last answer was 429.
+    std::uint64_t most_writes_before = 0;     ///< Of a trail, when it still answered otherwise.
+  };
   struct Refusal {
     std::string endpoint;
     std::uint64_t checks;
+    bool went_unchecked = false;
   };
 
-  std::map<std::string, std::uint64_t> refused_in_;  // the trail, by endpoint
+  std::map<std::string, Endpoint> endpoints_;
+  std::uint64_t trail_ = 0;
+  std::uint64_t writes_ = 0;  // accepted in that trail
   std::optional<Refusal> lasting_;
 };
 

@@ -60,7 +60,9 @@ class InstanceBrowser final : public BrowserHost {
 
   void note_no_response(const ReplyPointer& unanswered, TransportError::Cause cause) override {
     record(unanswered);
-    tracker_.note_no_response(cause);
+    // A request that has changed data did not just meet a connection that was closing.
+    state_.effects().note_response(*unanswered, false);
+    if (unanswered->is_preparatory || !latest_request_wrote()) tracker_.note_no_response(cause);
   }
 
   void note_final_reply(const ReplyPointer& reply) override {

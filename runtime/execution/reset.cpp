@@ -19,6 +19,30 @@ bool expects_late_writes(TrailState& state) {
   return state.worker().settling().expects_late_writes() || has_hook(state, Hook::settle);
 }
 
+void look_out_for_late_writes(TrailState& state) {
+  WorkerState& worker = state.worker();
+  Settling& settling = worker.settling();
+  const bool is_asked = state.plan().purpose == Purpose::watch;
+  if (!is_asked && (!state.effects().any_accepted() || std::exchange(worker.traits().was_awaited, true)))
+    return;
+
+  // Waiting for a write before each reset is dear, so it has to be one that matters.
+  const bool has_shown_nothing = state.effects().any_accepted() && !state.effects().any_shown();
+  const auto matters = [&](const Stragglers::value_type& each) {
+    return has_shown_nothing ? !worker.noise().explains(each.first)
+                             : worker.noise().matters_to_invariants(each.first);
+  };
+  state.tracker().enter({});
+  const ChangeLog::Mark mark = worker.changes().end();
+  if (worker.noise().knows_invariants()) settling.glance();
+  if (is_asked || has_shown_nothing || std::ranges::any_of(settling.stragglers(), matters)) settling.watch();
+  for (const auto& each : settling.stragglers()) {
+    if (matters(each)) worker.traits().late_writes.learn(each.second);
+  }
+  state.effects().note_after_steps(worker.changes().footprint_since(mark));
+  state.tracker().outcome().stragglers = settling.stragglers();
+}
+
 void let_app_go_quiet(TrailState& state) {
   call_between_trails(state, Hook::settle);
   WorkerState& worker = state.worker();

@@ -11,6 +11,10 @@ void call_between_trails(TrailState& state, Hook kind, const std::function<Value
 /// Whether the journey, the settings or earlier trails say that the app writes after it has answered.
 bool expects_late_writes(TrailState& state);
 
+/// After the last step of a run's first trail that writes, or of a plan that asks for it: leaves the app
+/// alone, and learns from what lands.
+void look_out_for_late_writes(TrailState& state);
+
 /// Runs the settle hooks, and waits for the stores to be still.
 void let_app_go_quiet(TrailState& state);
 

@@ -35,7 +35,7 @@ struct Target {
 struct AppTraits {
   bool drops_connections = false;
   LateWrites late_writes;
-  bool was_awaited = false;  ///< Its first accepted writes have shown, or have had the long wait.
+  bool was_awaited = false;  ///< The first trail that wrote has been watched for late writes.
   bool changes_stores = false;
 
   /// By invariant, in words: the rows that broke it before the first step, and still did after one.

@@ -12,7 +12,7 @@ TrailState::TrailState(WorkerState& worker, const Roster& roster, const Plan& pl
       plan_(plan),
       number_(worker.next_trail_number()),
       tracker_(roster, plan, worker.recorder(), worker.target().step_timeout),
-      effects_(worker.changes(), worker.page_views(), worker.watches_requests()),
+      effects_(worker.changes(), worker.noise(), worker.watches_requests()),
       instances_(std::move(instances)),
       counts_(roster) {}
 

@@ -53,14 +53,19 @@ void TrailTracker::fail(const TrailFailure& thrown) {
   if (outcome_.failure) outcome_.also_broken.push_back(*outcome_.failure);
   recorder_.note_failure(failure);
   outcome_.failure = std::move(failure);
-  outcome_.app_trouble = thrown.app_trouble;
+  outcome_.app_trouble =
+      is_throttled() ? std::max(thrown.app_trouble, AppTrouble::throttled) : thrown.app_trouble;
+}
+
+bool TrailTracker::is_throttled() const {
+  return !latest_replies_.empty() && latest_replies_.back()->exchange.response.status == 429;
 }
 
 void TrailTracker::fail_outside_trail(const TrailFailure& thrown) {
   const bool app_will_be_replaced = outcome_.app_trouble == AppTrouble::unresponsive;
   if (outcome_.error || app_will_be_replaced) return;
   const Failure failure = failure_from(thrown);
-  if (!latest_replies_.empty() && latest_replies_.back()->exchange.response.status == 429) {
+  if (is_throttled()) {
     outcome_.error = rate_limited(fmt::format("{} was answered 429", phase_name(activity_.phase)));
     return;
   }

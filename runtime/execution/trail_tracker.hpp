@@ -58,6 +58,7 @@ class TrailTracker {
   Outcome take_outcome() { return std::move(outcome_); }
 
  private:
+  bool is_throttled() const;
   void fail_outside_trail(const TrailFailure& thrown);
 
   const Roster& roster_;

@@ -69,9 +69,9 @@ class Walk {
 
   /// The last steps' late writes would otherwise be reset unseen.
   void check_once_settled() {
-    if (outcome_.requests == 0 || outcome_.trail.executions.empty() ||
-        !invariants_.any_can_be_asked_again() || !expects_late_writes(state_))
-      return;
+    if (outcome_.requests == 0 || outcome_.trail.executions.empty()) return;
+    look_out_for_late_writes(state_);
+    if (!invariants_.any_can_be_asked_again() || !expects_late_writes(state_)) return;
     let_app_go_quiet(state_);
     invariants_.check_again(state_, outcome_.trail.executions.back().move);
     tracker_.mark_failure_as_late();

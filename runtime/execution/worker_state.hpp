@@ -1,7 +1,7 @@
 // What outlasts a trail in a worker: its ways to the app and the data, and what it has learned of them.
 #pragma once
 
-#include "execution/effects.hpp"
+#include "execution/noise.hpp"
 #include "execution/rate_limit.hpp"
 #include "execution/recorder.hpp"
 #include "execution/target.hpp"
@@ -24,7 +24,7 @@ class WorkerState {
   AppState& app_state() { return app_state_; }
   ChangeLog& changes() { return changes_; }
   Settling& settling() { return settling_; }
-  PageViews& page_views() { return page_views_; }
+  Noise& noise() { return noise_; }
   RateLimit& rate_limit() { return rate_limit_; }
 
   /// Whether to look at what each request changes.
@@ -49,7 +49,7 @@ class WorkerState {
   std::optional<BaseUrl> base_url_;
   AppTraits traits_;
   Settling settling_;
-  PageViews page_views_;
+  Noise noise_{traits_.late_writes};
   RateLimit rate_limit_;
   bool has_reset_;  // whether anything undoes a trail
   std::uint64_t trails_ = 0;

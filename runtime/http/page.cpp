@@ -43,6 +43,17 @@ void defuse_foreign_elements(std::string& html) {
   }
 }
 
+bool is_hidden(const GumboNode& text) {
+  // Far enough for any page that people write, and no deep one can make it slow.
+  const GumboNode* node = text.parent;
+  for (int depth = 0; depth < 32 && node && node->type == GUMBO_NODE_ELEMENT; ++depth, node = node->parent) {
+    if (is(*node, GUMBO_TAG_SCRIPT) || is(*node, GUMBO_TAG_STYLE) || is(*node, GUMBO_TAG_NOSCRIPT) ||
+        attribute_of(*node, "hidden"))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Page::Page(std::string html) : html_(std::move(html)) {
@@ -67,10 +78,7 @@ Page::Page(std::string html) : html_(std::move(html)) {
 std::string Page::visible_text() const {
   std::string text;
   for (const Node* node : nodes_from(*elements_.front())) {
-    if (node->type != GUMBO_NODE_TEXT) continue;
-    const Node& parent = *node->parent;
-    if (!is(parent, GUMBO_TAG_SCRIPT) && !is(parent, GUMBO_TAG_STYLE) && !is(parent, GUMBO_TAG_NOSCRIPT))
-      text.append(node->v.text.text) += ' ';
+    if (node->type == GUMBO_NODE_TEXT && !is_hidden(*node)) text.append(node->v.text.text) += ' ';
   }
   return text;
 }

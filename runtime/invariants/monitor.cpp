@@ -40,12 +40,12 @@ void InvariantMonitor::check(CheckHost& host, Timer& timer) {
 
 CheckResult InvariantMonitor::look_patiently(CheckHost& host, Timer& timer) const {
   CheckResult result = host.look(states_);
-  if (!can_be_asked_again_ || new_violations(result).empty()) return result;
+  if (new_violations(result).empty()) return result;
   const Duration patience = std::max(eventually_, host.settle());
   const Instant start = timer.time();
   do {
     timer.pause(std::min<Duration>({patience, std::max<Duration>(1ms, (timer.time() - start) / 2), 50ms}));
-    result = host.look(states_);
+    if (host.has_late_write() || can_be_asked_again_) result = host.look(states_);
   } while (!new_violations(result).empty() && timer.time() - start < patience);
   host.note_waited(new_violations(result).empty());
   return result;

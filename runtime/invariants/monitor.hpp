@@ -19,7 +19,10 @@ class CheckHost {
   /// Lets the app finish its work, and gives how much longer a violation may then take to pass by itself.
   virtual Duration settle() = 0;
 
-  /// What came of that.
+  /// Whether one has landed since the last call.
+  virtual bool has_late_write() = 0;
+
+  /// What came of the wait.
   virtual void note_waited(bool has_passed) = 0;
 
   /// Whether it is a known failure, which does not fail the trail.
@@ -30,7 +33,8 @@ class InvariantMonitor {
  public:
   explicit InvariantMonitor(const InvariantDefinition& invariant);
 
-  /// A callback may keep state, so that a second call could pass for that reason alone.
+  /// A callback may keep state, so that a second call could pass for that reason alone. Unless it is
+  /// `eventually`, only a late write gets it another.
   bool can_be_asked_again() const { return can_be_asked_again_; }
 
   /// Those rows were wrong before it.

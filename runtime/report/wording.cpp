@@ -113,6 +113,8 @@ std::vector<std::string> history(const ReportedFailure& reported) {
   std::string found = "Found in the " + trail_title(reported.trail);
   if (reported.occurrences > 1) found += fmt::format(", and in {} more", reported.occurrences - 1);
   std::vector<std::string> sentences{found + ". " + shrinking(reported)};
+  if (!reported.first_message.empty())
+    sentences.push_back("The full trail failed otherwise: " + reported.first_message);
   if (!reported.also_broken.empty())
     sentences.push_back("Also broken: " + quoted_list(reported.also_broken) + ".");
   if (reported.shrink_budget_spent) {

@@ -44,7 +44,7 @@ bool has_steps_of(const Plan& whole, const Plan& part) {
 }
 
 /// Whether, in what the query reads, the failing trail differs from its clean replay by late writes alone.
-bool differs_by_late_writes(Footprint failing, Footprint clean, const Footprint& late,
+bool differs_by_late_writes(Footprint failing, Footprint clean, const Stragglers& late,
                             const SqlWords& query) {
   Footprint either = failing;
   add(either, clean);
@@ -84,7 +84,20 @@ bool Investigation::run(std::span<const Plan> passed) {
   if (known() != known_before) stands = shrinks_and_stands(passed);
 
   if (stands) return true;
-  if (came_from_an_earlier_trail()) return false;
+
+  // Only an invariant in SQL says what it reads, and so can be cleared by the changes.
+  if (!target().query.empty() && found_.previous && settings_.target.state.restores()) {
+    const Outcome earlier = watch(*found_.previous);
+    const Outcome alone = watch(original_);
+    if (earlier.fails_like(target()) || alone.fails_like(target())) {
+      adopt(alone.fails_like(target()) ? alone : earlier);  // the late write is itself the bug
+      if (shrinks_and_stands(passed)) return true;
+    } else if (!alone.failure && came_from_an_earlier_trail(earlier, alone)) {
+      std::erase_if(pool_.traits().late_writes.lasting,
+                    [&](const Suspect& each) { return each.invariant == target().name; });
+      return false;
+    }
+  }
   explain_unreliable();
   return true;
 }
@@ -181,24 +194,22 @@ Reproduction Investigation::sample(const Plan& plan, int attempts, bool on_fresh
   return seen;
 }
 
-/// Only an invariant in SQL says what it reads, and so can be cleared by the changes.
-bool Investigation::came_from_an_earlier_trail() {
-  if (target().query.empty() || !found_.previous || !settings_.target.state.restores()) return false;
-  const auto watch = [&](Plan plan) {
-    plan.purpose = Purpose::watch;
-    return pool_.play(plan);
-  };
-  Stragglers late = watch(*found_.previous).stragglers;
-  const Outcome clean = watch(original_);
-  add(late.footprint, clean.stragglers.footprint);  // an earlier trail may have had the same steps
-  if (clean.failure || !differs_by_late_writes(found_.outcome.footprint, clean.footprint, late.footprint,
-                                               SqlWords(target().query)))
-    return false;
+Outcome Investigation::watch(Plan plan) {
+  plan.purpose = Purpose::watch;
+  return probe(plan, {});
+}
 
-  LateWrites& learned = pool_.traits().late_writes;
-  learned.learn(std::max(late.lateness, clean.stragglers.lateness));
-  std::erase_if(learned.lasting, [&](const Suspect& each) { return each.invariant == target().name; });
-  return true;
+void Investigation::adopt(const Outcome& failing) {
+  const Mode mode = found_.outcome.trail.mode;
+  found_.outcome = failing;
+  found_.outcome.trail.mode = mode;
+  original_ = failing.trail.as_played(Purpose::probe);
+}
+
+bool Investigation::came_from_an_earlier_trail(const Outcome& earlier, const Outcome& alone) const {
+  Stragglers late = earlier.stragglers;
+  late.insert(alone.stragglers.begin(), alone.stragglers.end());  // one before it may have had the same steps
+  return differs_by_late_writes(found_.outcome.footprint, alone.footprint, late, SqlWords(target().query));
 }
 
 std::optional<Reproduction> Investigation::look_for_leak(std::span<const Plan> passed) {
@@ -234,6 +245,8 @@ void Investigation::explain_unreliable() {
     seen.diagnosis =
         leaks ? "It does not happen on a fresh process. " + std::string(leakage)
               : "It did not come back: it is rare, or it depends on state that an earlier trail left behind.";
+    if (found_.previous && found_.outcome.requests > 0)
+      seen.diagnosis += " If the app writes after it has answered, give --quiet-period.";
     reproduction_ = seen;
     return;
   }

@@ -37,7 +37,9 @@ class Investigation {
   bool replay_in_detail(bool on_fresh_app, Purpose purpose);
   bool returns(const Plan& plan, bool on_fresh_app);
   Reproduction sample(const Plan& plan, int attempts, bool on_fresh_app);
-  bool came_from_an_earlier_trail();
+  Outcome watch(Plan plan);
+  void adopt(const Outcome& failing);
+  bool came_from_an_earlier_trail(const Outcome& earlier, const Outcome& alone) const;
   std::optional<Reproduction> look_for_leak(std::span<const Plan> passed);
   bool needs_previous_trail();
   void explain_unreliable();

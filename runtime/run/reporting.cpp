@@ -6,6 +6,7 @@
 
 #include "run/investigation.hpp"
 #include "support/hash.hpp"
+#include "support/ids.hpp"
 #include "support/json.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -121,6 +122,9 @@ ReportedFailure describe(const Investigation& investigation, const Settings& set
                            .shrink_budget_spent = shrunk.budget_spent,
                            .reproduction = investigation.reproduction(),
                            .artifact = artifact_of(shrunk.plan, roster)};
+  const Failure& first = *found.outcome.failure;
+  if (!first.endpoint.empty() && without_ids(first.message) != without_ids(reported.failure.message))
+    reported.first_message = one_line(first.message);
   reported.trail.mode = mode_name(original.mode);
   for (const Execution& execution : shrunk.outcome.trail.executions) {
     reported.values_shrunk |= std::ranges::none_of(original.executions, [&](const Execution& before) {

@@ -47,6 +47,7 @@ struct ReportedFailure {
   std::vector<TableChanges> changes;     ///< By the failing step.
   std::string app_log;                   ///< Its tail, after a 5xx or an app that died or hung.
   std::string step_log;                  ///< What the failing step added to the files of --log.
+  std::string first_message;             ///< Of a server error as it was found, if shrinking led to another.
   std::vector<std::string> also_broken;  ///< Other invariants, in this trail or the one that was found.
 
   std::uint64_t requests_to_find = 0;

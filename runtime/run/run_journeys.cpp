@@ -7,6 +7,7 @@
 #include "run/reporting.hpp"
 #include "run/verdict.hpp"
 #include "support/interrupt.hpp"
+#include "trail/problems.hpp"
 
 namespace runabout {
 namespace {
@@ -70,6 +71,9 @@ class Run {
     bool stands = true;
     if (!can_go_on || !survives(result_, [&] { stands = investigation.run(search_.passed()); }))
       can_go_on = false;
+    if (investigation.reproduction() && investigation.found().outcome.app_trouble == AppTrouble::throttled &&
+        !result_.error)
+      result_.error = {rate_limited("a step failed on a 429 that does not come every time")};
     if (stands) {
       survives(result_, [&] { result_.failures.push_back(describe(investigation, settings_, roster_)); });
       return can_go_on;

@@ -67,8 +67,9 @@ std::string_view status_name(Status status) {
 Problem unchanged_stores(const RunResult& run) {
   return {Blame::input, "unchanged_stores",
           fmt::format(
-              "the app accepted the writes of {}, but no database or directory of this run changed, so "
-              "they had no effect here.\n{}It may be using another database: make it use the one of --db, "
+              "the app accepted the writes of {}, but no database or directory of this run changed, sessions "
+              "aside, so they had no effect here.\n{}It may be using another database: make it use the one "
+              "of --db, "
               "with {{db}} in --app if runabout starts it.\nIf it truly keeps nothing there, give "
               "--allow-unchanged.",
               counted(run.writes.accepted, "step"),

@@ -3,8 +3,18 @@
 #include "support/text.hpp"
 
 namespace runabout {
+namespace {
 
 using namespace std::chrono_literals;
+
+template <typename Item>
+void add_new(std::vector<Item>& items, const std::vector<Item>& more) {
+  for (const Item& item : more) {
+    if (std::ranges::count(items, item) == 0) items.push_back(item);
+  }
+}
+
+}  // namespace
 
 void LateWrites::learn(Duration lateness) {
   if (!never_quiet) delay = std::max(delay, std::clamp<Duration>(lateness * 3 / 2, 20ms, 5s));
@@ -14,9 +24,8 @@ void LateWrites::merge(const LateWrites& other) {
   never_quiet |= other.never_quiet;
   delay = never_quiet ? 0s : std::max(delay, other.delay);
   for (const auto& [invariant, lag] : other.lags) lags[invariant] = std::max(lags[invariant], lag);
-  for (const Suspect& suspect : other.lasting) {
-    if (std::ranges::count(lasting, suspect) == 0) lasting.push_back(suspect);
-  }
+  add_new(background, other.background);
+  add_new(lasting, other.lasting);
 }
 
 std::string LateWrites::note() const {
@@ -31,13 +40,18 @@ std::string LateWrites::note() const {
 }
 
 void Settling::note_request() {
-  still_since_ = timer_.time();
+  still_since_ = last_request_ = timer_.time();
+  stragglers_.clear();
   owes_wait_ = true;
 }
 
 Footprint Settling::look() {
   Footprint landed = changes_.look();
-  if (!landed.empty()) still_since_ = timer_.time();
+  std::erase_if(landed, [&](const auto& each) { return learned_.is_background(each.first); });
+  for (const auto& [site, size] : landed) {
+    still_since_ = timer_.time();
+    stragglers_[site] = still_since_ - last_request_;
+  }
   return landed;
 }
 
@@ -75,21 +89,34 @@ void Settling::wait_until_quiet() {
 
 bool Settling::wrote_since_reset() {
   // Under the other resets, what is left over cannot be told from what came late.
-  if (changes_.settings().reset_mode() != ResetMode::snapshot || look().empty()) return false;
-  learned_.learn(learned_.delay);
-  await_stillness(learned_.delay, 1s);
-  return true;
+  if (changes_.settings().reset_mode() != ResetMode::snapshot) return false;
+  const ChangeLog::Mark mark = changes_.end();
+  if (!look().empty()) {
+    learned_.learn(learned_.delay);
+    await_stillness(learned_.delay, 1s);
+  }
+  return changes_.end() > mark;
 }
 
-Stragglers Settling::watch() {
-  const Instant start = still_since_;
-  const ChangeLog::Mark mark = changes_.end();
-  await_stillness(long_wait(), long_wait());
-  return {changes_.footprint_since(mark), still_since_ - start};
+void Settling::glance() {
+  for (; timer_.time() - last_request_ < std::min<Duration>(long_wait(), 300ms); timer_.pause(10ms)) look();
+}
+
+void Settling::watch() {
+  std::map<Site, int> landings;
+  for (; timer_.time() - last_request_ < long_wait(); timer_.pause(20ms)) {
+    for (const auto& [site, size] : look()) ++landings[site];
+  }
+  for (const auto& [site, count] : landings) {
+    if (count < 3 || stragglers_[site] < long_wait() * 2 / 3) continue;
+    learned_.background.push_back(site);
+    stragglers_.erase(site);
+  }
 }
 
 bool Settling::wait_for_last_writes(Instant still_since) {
   still_since_ = std::min(still_since_, still_since);
+  learned_.background.clear();  // it would stay in the data like any other write
   return await_stillness(long_wait(), learned_.never_quiet ? long_wait() : 4 * long_wait());
 }
 

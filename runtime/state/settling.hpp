@@ -19,8 +19,11 @@ struct LateWrites {
   Duration delay{};          ///< How long to expect them after a response.
   bool never_quiet = false;  ///< Something writes all the time, so waiting cannot help.
 
+  std::vector<Site> background;          ///< Written again and again with no request, as by a heartbeat.
   std::map<std::string, Duration> lags;  ///< By invariant: the longest that a violation took to pass.
   std::vector<Suspect> lasting;          ///< Those that have outlasted the long wait.
+
+  bool is_background(const Site& site) const { return std::ranges::count(background, site) > 0; }
 
   /// Takes in that a write landed so long after a response.
   void learn(Duration lateness);
@@ -36,12 +39,18 @@ class Settling {
  public:
   /// The references outlive it.
   Settling(ChangeLog& changes, LateWrites& learned, Timer& timer)
-      : changes_(changes), learned_(learned), timer_(timer), still_since_(timer.time()) {}
+      : changes_(changes),
+        learned_(learned),
+        timer_(timer),
+        last_request_(timer.time()),
+        still_since_(last_request_) {}
 
   void note_request();
 
-  /// A look while waiting, when whatever has changed came late.
+  /// A look while waiting, when whatever has changed came late. It leaves out the background.
   Footprint look();
+
+  const Stragglers& stragglers() const { return stragglers_; }
 
   /// The last request, or the last write that a wait has seen.
   Instant still_since() const { return still_since_; }
@@ -64,8 +73,11 @@ class Settling {
   /// Before a trail: whether a write has landed since the reset. If so, it waits longer from now on.
   bool wrote_since_reset();
 
-  /// Leaves the app alone for the long wait.
-  Stragglers watch();
+  /// Leaves the app alone for a moment, which is enough for most work in the background.
+  void glance();
+
+  /// The same for the long wait, in which the background shows too.
+  void watch();
 
   /// Before the data is put back under an app that lives on. False if it is still writing.
   bool wait_for_last_writes(Instant still_since);
@@ -80,7 +92,9 @@ class Settling {
   ChangeLog& changes_;
   LateWrites& learned_;
   Timer& timer_;
+  Instant last_request_;
   Instant still_since_;
+  Stragglers stragglers_;
   bool owes_wait_ = false;
 };
 

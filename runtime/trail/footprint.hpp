@@ -27,16 +27,13 @@ inline void add(Footprint& sum, const Footprint& more) {
   for (const auto& [site, count] : more) sum[site] += count;
 }
 
-/// What landed while the app was left alone.
-struct Stragglers {
-  Footprint footprint;
-  Duration lateness{};  ///< Of the last.
-};
+/// What landed after the last response, each with how late it last did.
+using Stragglers = std::map<Site, Duration>;
 
 /// Whether the app's writes show in the named stores.
 struct WriteCount {
   std::uint64_t accepted = 0;  ///< Executions whose writes the app accepted while all stores were watched.
-  bool any_change = false;     ///< The app changed something in them.
+  bool any_change = false;     ///< The app changed more in them than page views do.
 
   bool never_showed() const { return accepted > 0 && !any_change; }
   void add(const WriteCount& more) {

@@ -104,7 +104,7 @@ enum class Ending : std::uint8_t {
 };
 
 /// What a failure suggests about the app.
-enum class AppTrouble : std::uint8_t { none, server_error, unresponsive };
+enum class AppTrouble : std::uint8_t { none, throttled, server_error, unresponsive };
 
 /// A failure that did not fail its trail.
 struct HiddenFailure {

@@ -35,7 +35,6 @@ RUNABOUT_WIRE(Failure, kind, name, step, invariant_label, step_label, check, end
               position)
 RUNABOUT_WIRE(HiddenFailure, known, failure)
 RUNABOUT_WIRE(Site, table, column)
-RUNABOUT_WIRE(Stragglers, footprint, lateness)
 RUNABOUT_WIRE(WriteCount, accepted, any_change)
 RUNABOUT_WIRE(Outcome, trail, ending, failure, also_broken, error, shrinkable, spoils_worker, app_trouble,
               checks, requests, hidden, changes, writes, footprint, stragglers, app_log, step_log)
@@ -50,7 +49,7 @@ RUNABOUT_WIRE(SetUpState, memory, browser, generated_ids)
 RUNABOUT_WIRE(Violation, key, text)
 RUNABOUT_WIRE(Beginning, instances, wrong_rows)
 RUNABOUT_WIRE(Suspect, invariant, step)
-RUNABOUT_WIRE(LateWrites, delay, never_quiet, lags, lasting)
+RUNABOUT_WIRE(LateWrites, delay, never_quiet, background, lags, lasting)
 RUNABOUT_WIRE(AppTraits, drops_connections, late_writes, was_awaited, changes_stores, already_wrong)
 RUNABOUT_WIRE(Allowance, executions, deadline)
 

@@ -13,7 +13,7 @@ TABLES = [
     "CREATE TABLE tally (id int PRIMARY KEY, score int)",
     "INSERT INTO tally VALUES (1, 0)",
     "CREATE TABLE polls (id varchar(40) PRIMARY KEY, name varchar(10))",
-    *(f"CREATE TABLE {name} (n int)" for name in ("votes", "mails", "visits")),
+    *(f"CREATE TABLE {name} (n int)" for name in ("votes", "mails", "visits", "sessions")),
 ]
 
 
@@ -53,8 +53,16 @@ def test_a_failure_that_never_returns_is_reported_though_the_app_writes_late(bal
 
 
 def test_a_violation_from_an_earlier_trails_write_is_listed_and_fails_nothing(ballot):
-    done = ballot("mails", "--shuffles=3").expect(0)
-    assert 'Set aside: "no mail without a vote"' in done.out and done.run["trail_count"] == 4
+    done = ballot("mails", "--shuffles=2").expect(0)
+    assert 'Set aside: "no mail without a vote"' in done.out and done.run["trail_count"] == 3
+
+
+def test_a_late_write_that_breaks_an_invariant_is_found_in_the_first_trail(ballot):
+    assert ballot("vote", "--shuffles=0", "--no-shrink", path="/recount/100").failure["name"] == "the tally is right"
+
+
+def test_a_request_that_wrote_and_then_lost_its_kept_connection_is_a_failure(ballot):
+    assert ballot("vote", NO_WAIT, path="/slip/hang-up").failure["check"] == "no response"
 
 
 def test_each_invariant_that_a_step_breaks_is_named(runabout, database):
@@ -101,10 +109,14 @@ def test_a_run_needs_one_whole_trail_and_says_how_many_it_had(ballot):
     assert "1 of 8 trails" in ballot("vote", "--max-executions=3", "--shuffles=7", other="/vote").expect(0).out
 
 
-@pytest.mark.parametrize("outcome, reason", [("forbidden", "403"), ("invalid", "only what page views do")])
+@pytest.mark.parametrize("outcome, reason", [("forbidden", "403"), ("invalid", "back to a form with errors")])
 def test_a_refused_form_has_no_effect(ballot, outcome, reason):
-    error = ballot("form", NO_WAIT, outcome=outcome).expect(2).error
-    assert error["code"] == "no_effect" and reason in error["message"]
+    done = ballot("form", NO_WAIT, outcome=outcome).expect(2)
+    assert reason in done.err and effective(done) == {"submit": 0}
+
+
+def test_neither_a_session_nor_a_heartbeat_is_an_effect(ballot):
+    assert effective(ballot("vote", path="/flash").expect(2)) == {"vote": 0}
 
 
 def test_a_form_that_is_taken_has_an_effect(ballot):

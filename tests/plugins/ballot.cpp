@@ -29,8 +29,8 @@ RUNABOUT_JOURNEY("vote", journey) {
 }
 
 RUNABOUT_JOURNEY("mails", journey) {
-  journey.step("wait").act([](Context& ctx) { ctx.guest().get("/sleep/150"); });
-  journey.step("vote").after("wait").act([](Context& ctx) { ctx.guest().post("/mail/60"); });
+  journey.step("wait").act([](Context& ctx) { ctx.guest().get("/sleep/900"); });
+  journey.step("vote").after("wait").act([](Context& ctx) { ctx.guest().post("/mail/500"); });
   journey.invariant("no mail without a vote", "SELECT 1 FROM mails WHERE NOT EXISTS (SELECT 1 FROM votes)");
 }
 

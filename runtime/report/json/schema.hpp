@@ -130,6 +130,7 @@ void fields(Is<ReportedFailure> auto& reported, auto& field) {
   field("changes", reported.changes);
   field("app_log", reported.app_log);
   field.if_present("step_log", reported.step_log);
+  field.if_present("first_message", reported.first_message);
   field.if_present("also_broken", reported.also_broken);
 }
 

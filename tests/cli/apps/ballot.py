@@ -73,6 +73,16 @@ class Ballot(Handler):
         sql(CAST, COUNT)
         self.on_queue(milliseconds)
 
+    def on_recount(self, milliseconds):
+        later(milliseconds, COUNT)
+        self.on_vote()
+
+    def on_flash(self):
+        for beat in range(1, 30):
+            later(beat * 400, "INSERT INTO visits VALUES (1)")
+        sql("INSERT INTO sessions VALUES (1)")
+        self.redirect("/")
+
     def on_sleep(self, milliseconds):
         time.sleep(int(milliseconds) / 1000)
         self.answer()
@@ -88,6 +98,9 @@ class Ballot(Handler):
         if how == "die":
             os._exit(7)
         sql(CAST, COUNT, COUNT)
+        if how == "hang-up":
+            self.close_connection = True
+            return
         self.answer(500 if how == "error" else 201)
 
     def on_limited(self, allowed):

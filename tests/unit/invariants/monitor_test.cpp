@@ -16,6 +16,7 @@ struct FakeHost final : CheckHost {
     return timer.passed < passes_at ? result : CheckResult();
   }
   Duration settle() override { return grace; }
+  bool has_late_write() override { return timer.passed >= passes_at; }
   void note_waited(bool) override {}
   bool note_if_known(const TrailFailure&) override { return is_known; }
 
@@ -72,6 +73,14 @@ TEST_F(Monitor, AsksAPlainCallbackOnlyOnce) {
   monitor = InvariantMonitor({.kind = InvariantKind::callback});
   check();
   EXPECT_EQ(host.looks, 1);
+}
+
+TEST_F(Monitor, AsksItAgainAfterALateWrite) {
+  monitor = InvariantMonitor({.kind = InvariantKind::callback});
+  host.grace = 100ms;
+  host.passes_at = 60ms;
+  EXPECT_EQ(check(), "");
+  EXPECT_EQ(host.looks, 2);
 }
 
 TEST_F(Monitor, ReportsOnlyRowsThatNoKnownFailureLeft) {

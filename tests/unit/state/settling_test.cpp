@@ -48,9 +48,18 @@ TEST_F(SettlingTest, LearnsFromAWriteAfterTheReset) {
 
 TEST_F(SettlingTest, SeesHowLateAWriteComes) {
   server.write("late", 3s);
-  const Stragglers late = settling.watch();
-  EXPECT_EQ(late.footprint.size(), 1);
-  EXPECT_EQ(late.lateness, 3s);
+  settling.watch();
+  ASSERT_EQ(settling.stragglers().size(), 1);
+  EXPECT_EQ(settling.stragglers().begin()->second, 3s);
+}
+
+TEST_F(SettlingTest, TellsAHeartbeatFromALateWrite) {
+  for (Duration at = 500ms; at < 1min; at += 1s) server.write("beat", at);
+  settling.watch();
+  EXPECT_TRUE(settling.stragglers().empty());
+  server.timer.pause(1s);
+  EXPECT_TRUE(settling.wrote_since_reset());
+  EXPECT_FALSE(settling.expects_late_writes());
 }
 
 TEST_F(SettlingTest, GivesUpOnAnAppThatNeverStops) {
