@@ -3,15 +3,21 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/percent.hpp"
 #include "support/text.hpp"
 #include "trail/limits.hpp"
 
 namespace runabout {
 namespace {
 
-bool leads_to_login(const Response& response) {
-  const std::string* location = response.redirect();
-  if (!location) return false;
+/// A write may do its work and then lead there, as signing up does; it is turned away if it is to come back.
+bool is_sent_to_log_in(const Reply& reply) {
+  const std::string* location = reply.exchange.response.redirect();
+  if (!location || reply.judged) return false;
+  const std::string query = location->substr(std::min(location->find('?'), location->size()));
+  if (reply.is_to_write &&
+      percent_decode(query).value_or(query).find(path_of(reply.exchange.request.url)) == std::string::npos)
+    return false;
   const std::string path = lower_case(location->substr(0, location->find('?')));
   return std::ranges::any_of(WordList{"login", "log_in", "log-in", "signin", "sign_in", "sign-in"},
                              [&](std::string_view word) { return path.find(word) != std::string::npos; });
@@ -89,7 +95,7 @@ void CurrentExecution::note_exchange(const Exchange& exchange) {
 
 void CurrentExecution::note_final_reply(const Reply& reply) {
   Answers& answers = reply.is_to_write && !reply.is_preparatory ? writes_ : reads_;
-  if (!reply.is_to_write && !reply.judged && leads_to_login(reply.exchange.response)) {
+  if (is_sent_to_log_in(reply)) {
     answers.latest_rejection = "sent to the login page";
   } else if (reply.rejection.empty()) {
     answers.any_accepted |= !reply.is_preparatory;
