@@ -65,7 +65,7 @@ bool may_have_random_order(const Rows& found) {
          std::ranges::any_of(found.rows.back(), [](const Value& cell) { return !name_of(cell).empty(); });
 }
 
-void sort_by_creation(Rows& found, std::string_view sql, std::span<const std::string> made_in_set_up,
+bool sort_by_creation(Rows& found, std::string_view sql, std::span<const std::string> made_in_set_up,
                       std::span<const Delta> changes) {
   const SqlWords query(sql);
   Ages ages;
@@ -99,9 +99,10 @@ void sort_by_creation(Rows& found, std::string_view sql, std::span<const std::st
   if (const std::size_t clause = folded.rfind("order by "); clause != std::string::npos) {
     const SqlWords order(folded.substr(clause));
     if (std::ranges::none_of(random_columns, [&](const std::string& name) { return order.has(name); }))
-      return;
+      return false;
   }
   for (std::size_t at = 0; auto& [age, row] : by_age) found.rows[at++] = std::move(row);
+  return !random_columns.empty();
 }
 
 }  // namespace runabout

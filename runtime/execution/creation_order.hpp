@@ -11,8 +11,8 @@ namespace runabout {
 bool may_have_random_order(const Rows& found);
 
 /// Sorts the rows of that query by when their keys were made: in the set-up, or in `changes`. Older rows come
-/// first. An order that the query fixes by other columns stays.
-void sort_by_creation(Rows& found, std::string_view sql, std::span<const std::string> made_in_set_up,
+/// first. An order that the query fixes by other columns stays. Gives whether the order was random.
+bool sort_by_creation(Rows& found, std::string_view sql, std::span<const std::string> made_in_set_up,
                       std::span<const Delta> changes);
 
 }  // namespace runabout

@@ -45,8 +45,8 @@ Rows pick_row(Context& context, const Statement& statement) {
   }
   if (may_have_random_order(found)) {
     context.state.effects().look_at_own_changes();
-    sort_by_creation(found, statement.sql, context.instance.data.generated_ids,
-                     context.state.worker().changes().since(0));
+    context.state.worker().traits().has_random_keys |= sort_by_creation(
+        found, statement.sql, context.instance.data.generated_ids, context.state.worker().changes().since(0));
   }
   Row row = std::move(found.rows[draw(context, DrawKind::pick, 0, std::ssize(found.rows) - 1)]);
   set_caption(context, row.empty() ? "" : found.columns.front() + "=" + display(row.front()));

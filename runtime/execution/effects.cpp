@@ -18,7 +18,7 @@ void Effects::note_response(const Reply& reply, bool is_the_steps_own) {
   const Footprint changed = changes_.look();
   const int status = reply.exchange.response.status;
   if (!reply.exchange.request.is_safe()) {
-    noise_.note_write(changed);
+    reply.is_preparatory ? noise_.note_login(changed) : noise_.note_write(changed);
   } else if (status >= 200 && status < 300) {  // a GET that redirects is often a link that does something
     noise_.note_page_view(changed, has_written_);
   }

@@ -20,7 +20,7 @@ class Effects {
 
   void begin_step();
   void note_response(const Reply& reply, bool is_the_steps_own);
-  bool latest_request_wrote() const { return !noise_.explains(of_latest_request_); }
+  bool latest_request_wrote() const { return !noise_.explains_bounce(of_latest_request_); }
 
   /// What landed while the app was waited for: during a step's invariants, and at the end of the trail.
   void note_change(const Footprint& changed);

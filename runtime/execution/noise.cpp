@@ -31,6 +31,11 @@ void Noise::note_page_view(const Footprint& changed, bool follows_a_write) {
   }
 }
 
+bool Noise::explains_bounce(const Footprint& changed) const {
+  return std::ranges::all_of(
+      changed, [&](const auto& each) { return explains(each.first) || of_logins_.contains(each.first); });
+}
+
 bool Noise::explains(const Footprint& changed) const {
   return std::ranges::all_of(changed, [&](const auto& each) { return explains(each.first); });
 }

@@ -21,6 +21,10 @@ class Noise {
   /// writes do too.
   void note_page_view(const Footprint& changed, bool follows_a_write);
   void note_write(const Footprint& changed) { add(of_writes_, changed); }
+  void note_login(const Footprint& changed) { add(of_logins_, changed); }
+
+  /// Whether the end of a session could account for it.
+  bool explains_bounce(const Footprint& changed) const;
 
   bool explains(const Footprint& changed) const;
   bool explains(const Site& site) const;
@@ -32,6 +36,7 @@ class Noise {
   std::uint64_t views_ = 0;
   std::map<Site, std::uint64_t> views_that_changed_;
   Footprint of_writes_;
+  Footprint of_logins_;
 };
 
 }  // namespace runabout

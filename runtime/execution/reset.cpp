@@ -40,7 +40,7 @@ void look_out_for_late_writes(TrailState& state) {
     if (matters(each)) worker.traits().late_writes.learn(each.second);
   }
   state.effects().note_after_steps(worker.changes().footprint_since(mark));
-  state.tracker().outcome().stragglers = settling.stragglers();
+  state.tracker().outcome().left_behind = worker.changes().footprint_since(mark);
 }
 
 void let_app_go_quiet(TrailState& state) {

@@ -37,6 +37,7 @@ struct AppTraits {
   LateWrites late_writes;
   bool was_awaited = false;  ///< The first trail that wrote has been watched for late writes.
   bool changes_stores = false;
+  bool has_random_keys = false;  ///< That steps pick rows by.
 
   /// By invariant, in words: the rows that broke it before the first step, and still did after one.
   std::map<std::string, std::string> already_wrong;
@@ -46,6 +47,7 @@ struct AppTraits {
     drops_connections |= other.drops_connections;
     late_writes.merge(other.late_writes);
     was_awaited |= other.was_awaited;
+    has_random_keys |= other.has_random_keys;
     changes_stores |= other.changes_stores;
     already_wrong.insert(other.already_wrong.begin(), other.already_wrong.end());
   }

@@ -39,7 +39,8 @@ const BaseUrl& WorkerState::base_url() const {
 bool WorkerState::watches_requests() const {
   if (!target_.state.restores() || target_.allows_unchanged) return false;
   // Tables that are not truncated grow with the run, and so would each look.
-  if (target_.state.reset_mode() == ResetMode::truncate) return !traits_.changes_stores;
+  if (target_.state.reset_mode() == ResetMode::truncate)
+    return !traits_.changes_stores || traits_.has_random_keys;
   return target_.state.reset_mode() == ResetMode::snapshot;
 }
 

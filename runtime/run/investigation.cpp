@@ -44,7 +44,7 @@ bool has_steps_of(const Plan& whole, const Plan& part) {
 }
 
 /// Whether, in what the query reads, the failing trail differs from its clean replay by late writes alone.
-bool differs_by_late_writes(Footprint failing, Footprint clean, const Stragglers& late,
+bool differs_by_late_writes(Footprint failing, Footprint clean, const Footprint& late,
                             const SqlWords& query) {
   Footprint either = failing;
   add(either, clean);
@@ -207,8 +207,8 @@ void Investigation::adopt(const Outcome& failing) {
 }
 
 bool Investigation::came_from_an_earlier_trail(const Outcome& earlier, const Outcome& alone) const {
-  Stragglers late = earlier.stragglers;
-  late.insert(alone.stragglers.begin(), alone.stragglers.end());  // one before it may have had the same steps
+  Footprint late = earlier.left_behind;
+  add(late, alone.left_behind);  // one before it may have had the same steps
   return differs_by_late_writes(found_.outcome.footprint, alone.footprint, late, SqlWords(target().query));
 }
 

@@ -35,6 +35,9 @@ struct LateWrites {
   std::string note() const;
 };
 
+/// What landed after the last response, each with how late it last did.
+using Stragglers = std::map<Site, Duration>;
+
 class Settling {
  public:
   /// The references outlive it.

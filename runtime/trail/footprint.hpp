@@ -6,7 +6,6 @@
 #include <string>
 
 #include "support/sql_words.hpp"
-#include "support/time.hpp"
 
 namespace runabout {
 
@@ -26,9 +25,6 @@ using Footprint = std::map<Site, std::uint64_t>;
 inline void add(Footprint& sum, const Footprint& more) {
   for (const auto& [site, count] : more) sum[site] += count;
 }
-
-/// What landed after the last response, each with how late it last did.
-using Stragglers = std::map<Site, Duration>;
 
 /// Whether the app's writes show in the named stores.
 struct WriteCount {

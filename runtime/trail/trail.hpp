@@ -127,7 +127,7 @@ struct Outcome {
   std::vector<TableChanges> changes;  ///< Only for a detailed plan.
   WriteCount writes;
   Footprint footprint;    ///< Of the whole trail, if it failed or was watched.
-  Stragglers stragglers;  ///< If it was watched.
+  Footprint left_behind;  ///< What landed while it was watched, once its invariants held.
   std::string app_log;    ///< The end of what the app printed.
   std::string step_log;   ///< What the failing step added to the files of --log.
 

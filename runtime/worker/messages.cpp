@@ -37,7 +37,7 @@ RUNABOUT_WIRE(HiddenFailure, known, failure)
 RUNABOUT_WIRE(Site, table, column)
 RUNABOUT_WIRE(WriteCount, accepted, any_change)
 RUNABOUT_WIRE(Outcome, trail, ending, failure, also_broken, error, shrinkable, spoils_worker, app_trouble,
-              checks, requests, hidden, changes, writes, footprint, stragglers, app_log, step_log)
+              checks, requests, hidden, changes, writes, footprint, left_behind, app_log, step_log)
 
 RUNABOUT_WIRE(Cookie, name, value, path, expires)
 RUNABOUT_WIRE(CookieJar, cookies)
@@ -50,7 +50,8 @@ RUNABOUT_WIRE(Violation, key, text)
 RUNABOUT_WIRE(Beginning, instances, wrong_rows)
 RUNABOUT_WIRE(Suspect, invariant, step)
 RUNABOUT_WIRE(LateWrites, delay, never_quiet, background, lags, lasting)
-RUNABOUT_WIRE(AppTraits, drops_connections, late_writes, was_awaited, changes_stores, already_wrong)
+RUNABOUT_WIRE(AppTraits, drops_connections, late_writes, was_awaited, changes_stores, has_random_keys,
+              already_wrong)
 RUNABOUT_WIRE(Allowance, executions, deadline)
 
 RUNABOUT_WIRE(Order, kind, traits, beginning, reset_first, plan, allowance)

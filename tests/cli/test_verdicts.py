@@ -52,6 +52,10 @@ def test_a_failure_that_never_returns_is_reported_though_the_app_writes_late(bal
     assert (failure["kind"], failure["reproduction"]["reproduced"]) == (kind, 0)
 
 
+def test_a_miscount_is_not_set_aside_for_a_late_write_that_was_waited_for(ballot):
+    assert ballot("vote", path="/slip/lag").failure["reproduction"]["reproduced"] == 0
+
+
 def test_a_violation_from_an_earlier_trails_write_is_listed_and_fails_nothing(ballot):
     done = ballot("mails", "--shuffles=2").expect(0)
     assert 'Set aside: "no mail without a vote"' in done.out and done.run["trail_count"] == 3

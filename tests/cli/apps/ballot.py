@@ -94,7 +94,7 @@ class Ballot(Handler):
     def on_slip(self, how):
         later(20, "INSERT INTO visits VALUES (1)")
         if not is_the_one_slip():
-            return self.on_vote()
+            return self.on_lag(30) if how == "lag" else self.on_vote()
         if how == "die":
             os._exit(7)
         sql(CAST, COUNT, COUNT)
