@@ -5,6 +5,7 @@
 #include <functional>
 #include <iterator>
 #include <runabout/actor.hpp>
+#include <runabout/command.hpp>
 #include <runabout/database.hpp>
 #include <runabout/kept.hpp>
 #include <runabout/request.hpp>
@@ -156,13 +157,30 @@ class Context : public Database {
               const RaceOptions& options = {}) const {
     const runabout_request held = request.lend();
     const runabout_request other = &competitor == &request ? held : competitor.lend();
-    const runabout_race race{
-        sizeof race,    detail::lend(options.database), detail::lend(table), &held, &other,
-        options.writes, options.patience.count()};
+    const runabout_race race = lend_race(table, &held, &other, options);
     runabout_response first = detail::blank_response();
     runabout_response second = detail::blank_response();
     detail::call(&runabout_host::race, &race, &first, &second);
     return {Response(first), Response(second)};
+  }
+
+  // Commands
+
+  /// Runs it where the app runs, and gives its standard output, less the line breaks at its end. A status
+  /// other than 0 fails the step.
+  std::string run(const Command& command, Place place = Place()) const {
+    const runabout_command lent = command.lend(place);
+    return detail::fetch(&runabout_host::run_command, &lent).text();
+  }
+
+  CommandRace racing(std::string_view table, const Request& request, const Command& competitor,
+                     const RaceOptions& options = {}, Place place = Place()) const {
+    const runabout_request held = request.lend();
+    const runabout_command other = competitor.lend(place);
+    const runabout_race race = lend_race(table, &held, nullptr, options);
+    runabout_response response = detail::blank_response();
+    const Value output = detail::fetch(&runabout_host::race_command, &race, &other, &response);
+    return {Response(response), output.text()};
   }
 
   // The app's clock
@@ -237,6 +255,12 @@ class Context : public Database {
 
  private:
   Context() = default;
+
+  static runabout_race lend_race(std::string_view table, const runabout_request* held,
+                                 const runabout_request* competitor, const RaceOptions& options) {
+    return {sizeof(runabout_race), detail::lend(options.database), detail::lend(table), held, competitor,
+            options.writes,        options.patience.count()};
+  }
 
   Value recall(std::string_view key, std::int32_t kind) const {
     return detail::fetch(&runabout_host::recall, detail::lend(key), kind);

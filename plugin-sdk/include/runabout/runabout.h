@@ -298,6 +298,14 @@ typedef struct runabout_race {
   int64_t patience_ms; /* How long to hold it for a competitor that neither ends nor blocks; 1000 if zero. */
 } runabout_race;
 
+typedef struct runabout_command {
+  uint32_t struct_size;
+  uint32_t flags; /* RUNABOUT_PREPARATORY: it need not change anything. */
+  runabout_place place;
+  runabout_str line;     /* For `sh`. It may hold the placeholders of --app, such as "{db}". */
+  runabout_value values; /* A list, or null. Each stands for one "{}" in `line`, and stays text. */
+} runabout_command;
+
 enum {
   RUNABOUT_TRAVEL_BY = 0, /* Seconds. */
   RUNABOUT_TRAVEL_TO = 1, /* Seconds since 1970, or ISO 8601 text. */
@@ -402,6 +410,13 @@ typedef struct runabout_host {
    * that gives an http or https URL. */
   runabout_status (*resolve_url)(runabout_context, runabout_str base, runabout_str reference,
                                  runabout_value* url);
+  /* Where `log_in` is allowed. Runs a command where the app runs, and fails unless its status is 0. `output`
+   * becomes the text of its standard output, less the line breaks at its end. */
+  runabout_status (*run_command)(runabout_context, const runabout_command* command, runabout_value* output);
+  /* Where `race` is allowed. The same with a command for the competitor; that of `race` is not read. */
+  runabout_status (*race_command)(runabout_context, const runabout_race* race,
+                                  const runabout_command* competitor, runabout_response* response,
+                                  runabout_value* output);
 } runabout_host;
 
 typedef struct runabout_plugin {
