@@ -11,6 +11,7 @@
 #include "http/client.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
+#include "support/shell_line.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -120,35 +121,17 @@ int free_port() {
 }
 
 Command fill_command(Command command, const std::vector<Placeholder>& placeholders) {
-  command.written = std::exchange(command.line, "");
-  std::string open_quote;
-  const auto as_word = [&](const Placeholder& placeholder) {
-    const std::string& value = placeholder.value;
-    const std::string quoted = shell_quote(value);
-    if (!placeholder.is_secret) return quoted == value ? value : open_quote + quoted + open_quote;
+  std::vector<std::string> marks;
+  marks.reserve(placeholders.size());
+  for (const Placeholder& each : placeholders) marks.push_back('{' + each.name + '}');
+  command.written = command.line;
+  command.line = fill_marks(command.written, marks, [&](std::size_t index, const std::string& open_quote) {
+    const Placeholder& placeholder = placeholders[index];
+    if (!placeholder.is_secret) return literal_within(open_quote, placeholder.value);
     const std::string variable = fmt::format("runabout_secret_{}", command.environment.size());
-    command.environment.push_back({variable, value});
-    std::string word = "${" + variable + "}";
-    if (open_quote == "\"") return word;
-    return open_quote + (quoted == value ? word : '"' + word + '"') + open_quote;
-  };
-  for (std::string_view rest = command.written; !rest.empty();) {
-    const auto placeholder = std::ranges::find_if(
-        placeholders, [&](const Placeholder& each) { return rest.starts_with('{' + each.name + '}'); });
-    if (placeholder != placeholders.end() && !command.line.ends_with('$')) {
-      command.line += as_word(*placeholder);
-      rest.remove_prefix(placeholder->name.size() + 2);
-      continue;
-    }
-    const std::string_view next = rest.substr(0, rest.front() == '\\' && open_quote != "'" ? 2 : 1);
-    if (next == open_quote) {
-      open_quote.clear();
-    } else if (open_quote.empty() && (next == "'" || next == "\"")) {
-      open_quote = next;
-    }
-    command.line += next;
-    rest.remove_prefix(next.size());
-  }
+    command.environment.push_back({variable, placeholder.value});
+    return variable_within(open_quote, variable);
+  });
   return command;
 }
 

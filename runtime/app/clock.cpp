@@ -24,6 +24,10 @@ std::int64_t real_time() {
       .count();
 }
 
+std::string iso_time(std::int64_t seconds) {
+  return date::format("%FT%TZ", date::sys_seconds(std::chrono::seconds(seconds)));
+}
+
 Path find_faketime() {
   for (const char* folder :
        {"/usr/lib/" RUNABOUT_LIBRARY_ARCHITECTURE, "/usr/lib64", "/usr/lib", "/usr/local/lib"}) {
@@ -84,8 +88,13 @@ void Clock::set_offset(std::int64_t seconds) {
 
 void Clock::stamp(Fields& request_headers) const {
   if (wiring_.header.empty() || offset_ == 0) return;
-  set_header(request_headers,
-             {wiring_.header, date::format("%FT%TZ", date::sys_seconds(std::chrono::seconds(now())))});
+  set_header(request_headers, {wiring_.header, iso_time(now())});
+}
+
+Fields Clock::environment() const {
+  Fields variables = wiring_.faketime_environment;
+  if (offset_ != 0) variables.push_back({"RUNABOUT_TIME", iso_time(now())});
+  return variables;
 }
 
 std::optional<bool> Clock::is_followed(const Fields& response_headers) const {

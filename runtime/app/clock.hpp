@@ -36,6 +36,7 @@ class Faketime {
 struct ClockWiring {
   Path faketime_file;
   std::string header;
+  Fields faketime_environment = {};
 };
 
 class Clock {
@@ -53,6 +54,9 @@ class Clock {
 
   /// Adds the header, if there is one and the clock has moved.
   void stamp(Fields& request_headers) const;
+
+  /// The variables that tell a command the time.
+  Fields environment() const;
 
   /// Throws an environment error if the Date of responses stays at real time in spite of libfaketime.
   /// `ask_again` gives the headers of another response, and is called at most once.

@@ -47,23 +47,25 @@ std::vector<ReplyPointer> send_together(const Browser& browser, const HttpOption
   return requests.replies(true);
 }
 
-RaceEnding overtake(OverlappingRequests& requests, WriteTrap& trap, Duration patience) {
+RaceEnding overtake(OverlappingRequests& requests, Competitor& competitor, WriteTrap& trap,
+                    Duration patience) {
   requests.start(0);
   if (!requests.wait_until(0, [&] { return trap.holding(); })) {
     trap.remove();  // or it would catch the competitor
-    requests.start(1);
-    requests.wait_for_all();
+    competitor.start();
+    competitor.wait();
     return RaceEnding::never_held;
   }
-  requests.start(1);
+  competitor.start();
   const Instant start = now();
   bool blocked = false;
-  const bool still_running = requests.wait_until(1, [&] {
+  const bool still_running = competitor.wait_until([&] {
     blocked = trap.competitor_blocked();
     return blocked || now() - start > patience;
   });
   trap.release();
   requests.wait_for_all();
+  competitor.wait();
   trap.remove();
   return still_running && !blocked ? RaceEnding::timed_out : RaceEnding::overtaken;
 }

@@ -38,8 +38,38 @@ std::vector<ReplyPointer> send_together(const Browser& browser, const HttpOption
 
 enum class RaceEnding { overtaken, never_held, timed_out };
 
-/// Sends request 0, and request 1 once the trap holds it. The trap lets go when request 1 has ended or is
-/// blocked. Both have ended on return.
-RaceEnding overtake(OverlappingRequests& requests, WriteTrap& trap, Duration patience);
+/// What overtakes a held request.
+class Competitor {
+ public:
+  virtual ~Competitor() = default;
+
+  virtual void start() = 0;
+
+  /// Gives whether `condition` came to hold before it ended.
+  virtual bool wait_until(const std::function<bool()>& condition) = 0;
+
+  void wait() {
+    wait_until([] { return false; });
+  }
+};
+
+/// Request 1 of those.
+class CompetingRequest final : public Competitor {
+ public:
+  explicit CompetingRequest(OverlappingRequests& requests) : requests_(requests) {}
+
+  void start() override { requests_.start(1); }
+  bool wait_until(const std::function<bool()>& condition) override {
+    return requests_.wait_until(1, condition);
+  }
+
+ private:
+  OverlappingRequests& requests_;
+};
+
+/// Sends request 0, and starts the competitor once the trap holds it. The trap lets go when the competitor
+/// has ended or is blocked. Both have ended on return.
+RaceEnding overtake(OverlappingRequests& requests, Competitor& competitor, WriteTrap& trap,
+                    Duration patience);
 
 }  // namespace runabout

@@ -103,6 +103,25 @@ class InstanceBrowser final : public BrowserHost {
   Browser browser_;
 };
 
+std::int64_t draw_held_write(Context& context, const Race& race) {
+  const std::int64_t nth = draw(context, DrawKind::pick, 0, race.writes - 1) + 1;
+  set_caption(context, fmt::format("write {} held", nth));
+  return nth;
+}
+
+/// Plays both sides to their end, and gives whether the request was held.
+bool overlap(Context& context, const Race& race, std::int64_t nth, OverlappingRequests& requests,
+             Competitor& competitor) {
+  Connection& database = context.state.worker().app_state().database(race.database).connection();
+  const std::unique_ptr<WriteTrap> trap = trap_write(database, race.table, nth, race.patience);
+  const RaceEnding ending = overtake(requests, competitor, *trap, race.patience);
+  if (ending == RaceEnding::never_held)
+    context.noop(fmt::format("race never held: the request made no write {} to {}", nth, race.table));
+  if (ending == RaceEnding::timed_out)
+    context.noop("race timed out: the competitor neither ended nor blocked");
+  return ending != RaceEnding::never_held;
+}
+
 }  // namespace
 
 ReplyPointer send(Context& context, const RequestSpec& spec) {
@@ -115,23 +134,33 @@ std::vector<ReplyPointer> send_together(Context& context, const std::vector<Requ
   return send_together(own.browser(), context.state.worker().http().options(), specs);
 }
 
-std::vector<ReplyPointer> run_race(Context& context, const Race& race) {
-  WorkerState& worker = context.state.worker();
-  Connection& database = worker.app_state().database(race.database).connection();
-  const std::int64_t nth = draw(context, DrawKind::pick, 0, race.writes - 1) + 1;
-  set_caption(context, fmt::format("write {} held", nth));
-
+std::vector<ReplyPointer> run_race(Context& context, const Race& race, const RequestSpec& competitor) {
+  const std::int64_t nth = draw_held_write(context, race);
   InstanceBrowser own(context);
-  OverlappingRequests requests(own.browser(), worker.http().options());
+  OverlappingRequests requests(own.browser(), context.state.worker().http().options());
   requests.add(race.request);
-  requests.add(race.competitor);
-  const std::unique_ptr<WriteTrap> trap = trap_write(database, race.table, nth, race.patience);
-  const RaceEnding ending = overtake(requests, *trap, race.patience);
-  if (ending == RaceEnding::never_held)
-    context.noop(fmt::format("race never held: the request made no write {} to {}", nth, race.table));
-  if (ending == RaceEnding::timed_out)
-    context.noop("race timed out: the competitor neither ended nor blocked");
-  return requests.replies(ending != RaceEnding::never_held);
+  requests.add(competitor);
+  CompetingRequest second(requests);
+  return requests.replies(overlap(context, race, nth, requests, second));
+}
+
+std::pair<ReplyPointer, std::string> run_race(Context& context, const Race& race,
+                                              const CommandSpec& competitor) {
+  const std::int64_t nth = draw_held_write(context, race);
+  InstanceBrowser own(context);
+  OverlappingRequests requests(own.browser(), context.state.worker().http().options());
+  requests.add(race.request);
+  PendingCommand command(context, competitor);
+  const bool overlapped = overlap(context, race, nth, requests, command);
+  ReplyPointer reply;
+  try {
+    reply = requests.replies(overlapped).front();
+  } catch (const TrailFailure&) {
+    command.record(overlapped);
+    throw;
+  }
+  command.record(overlapped);
+  return {reply, command.output()};
 }
 
 void log_in(Context& context, std::string_view actor, std::string_view guard) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/clock.hpp"
+#include "app/app.hpp"
 #include "state/settling.hpp"
 #include "support/child.hpp"
 #include "trail/journey.hpp"
@@ -23,6 +23,11 @@ struct Target {
   bool allows_unchanged = false;              ///< The app's writes need not show in the stores.
   bool invariants_must_run_at_start = false;  ///< Otherwise a step may yet make what their SQL reads.
   std::vector<Path> logs;
+
+  // What a journey's commands share with the app.
+  Path app_folder;
+  std::string app_assignments;
+  std::vector<Placeholder> placeholders;
 
   ClockWiring clock;
   std::vector<KnownFailure> known_failures;

@@ -22,18 +22,22 @@ const BaseUrl& WorkerState::base_url() const {
                       "the journey sends a request, but there is no base URL; give --base-url URL for a "
                       "running app, or --app COMMAND to start one");
   }
-  if (!has_reset_ && target_.state.reset != ResetMode::none) {
-    throw input_error(
-        "no_reset",
-        "the journey sends requests, but no reset is configured, so each trail would start where the last "
-        "one ended. Choose one:\n"
-        "  --db URL               restore the database from a snapshot (or --truncate TABLE)\n"
-        "  --dir PATH             restore a directory\n"
-        "  --after-reset COMMAND  run a command after each trail\n"
-        "  --restart-app          restart the app after each trail\n"
-        "  --reset none           the app keeps no state that matters");
-  }
+  require_reset("sends requests");
   return *base_url_;
+}
+
+void WorkerState::require_reset(std::string_view doing) const {
+  if (!has_reset_ && target_.state.reset != ResetMode::none) {
+    throw input_error("no_reset",
+                      "the journey {}, but no reset is configured, so each trail would start where the last "
+                      "one ended. Choose one:\n"
+                      "  --db URL               restore the database from a snapshot (or --truncate TABLE)\n"
+                      "  --dir PATH             restore a directory\n"
+                      "  --after-reset COMMAND  run a command after each trail\n"
+                      "  --restart-app          restart the app after each trail\n"
+                      "  --reset none           the app keeps no state that matters",
+                      doing);
+  }
 }
 
 bool WorkerState::watches_requests() const {

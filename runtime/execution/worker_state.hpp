@@ -33,6 +33,9 @@ class WorkerState {
   /// Throws an input error if there is no app, or nothing to undo what a request does to it.
   const BaseUrl& base_url() const;
 
+  /// Throws an input error if nothing would undo what the journey does: it "sends requests".
+  void require_reset(std::string_view doing) const;
+
   /// A kept connection may die under a request, so it is used only where the work can be played again.
   void keep_connections(bool work_can_be_repeated);
 

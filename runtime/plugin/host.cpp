@@ -74,6 +74,7 @@ const runabout_host& host_table() {
     offer_declaring(host);
     offer_playing(host);
     offer_requests(host);
+    offer_commands(host);
     return host;
   }();
   return table;

@@ -15,6 +15,11 @@ void set_parameters(const Fields& parameters);
 void offer_declaring(runabout_host& host);
 void offer_playing(runabout_host& host);
 void offer_requests(runabout_host& host);
+void offer_commands(runabout_host& host);
+
+struct Race;
+/// All but its competitor.
+Race race_from(const runabout_race& lent);
 
 /// Sets `host.NAME` to a function that runs `body(frame, arguments...)` under a frame's guard.
 template <Scope scope, typename Body, typename... Args>

@@ -52,16 +52,16 @@ void hand_over(Frame& frame, const std::vector<ReplyPointer>& replies,
 }
 
 void race(Frame& frame, const runabout_race& lent, std::array<runabout_response*, 2> responses) {
-  const Race race{text_from(lent.database),
-                  text_from(lent.table),
-                  spec_from(lent.request),
-                  spec_from(lent.competitor),
-                  std::max<std::int64_t>(lent.writes, 1),
-                  duration_from(lent.patience_ms == 0 ? 1000 : lent.patience_ms)};
-  hand_over(frame, run_race(frame.context(), race), responses);
+  hand_over(frame, run_race(frame.context(), race_from(lent), spec_from(lent.competitor)), responses);
 }
 
 }  // namespace
+
+Race race_from(const runabout_race& lent) {
+  return {text_from(lent.database), text_from(lent.table), spec_from(lent.request),
+          std::max<std::int64_t>(lent.writes, 1),
+          duration_from(lent.patience_ms == 0 ? 1000 : lent.patience_ms)};
+}
 
 void offer_requests(runabout_host& host) {
   offer<Scope::playing>(host.send, "send",

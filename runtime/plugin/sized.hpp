@@ -35,6 +35,9 @@ RUNABOUT_RELEASED_UP_TO(runabout_response, rejection);
 RUNABOUT_RELEASED_UP_TO(runabout_race, patience_ms);
 RUNABOUT_RELEASED_UP_TO(runabout_plugin, declare);
 
+// Added since.
+RUNABOUT_RELEASED_UP_TO(runabout_command, values);
+
 #undef RUNABOUT_RELEASED_UP_TO
 
 template <typename Struct>

@@ -96,7 +96,9 @@ class Archive {
                                {"title", title(run) + ": " + headline(reported.failure)},
                                {"pageTimings", Object{}}});
     for (const ReportedExecution& execution : reported.trail.executions) {
-      for (const Exchange& exchange : execution.exchanges) add(page, execution, exchange);
+      for (const Exchange& exchange : execution.exchanges) {
+        if (!exchange.command) add(page, execution, exchange);
+      }
     }
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "report/command_line.hpp"
 #include "report/http_syntax.hpp"
 #include "report/pairs.hpp"
 #include "run/verdict.hpp"
@@ -149,6 +150,8 @@ std::string drawn_values(const ReportedExecution& execution) {
 }
 
 std::string exchange_line(const Exchange& exchange) {
+  if (const auto& command = exchange.command)
+    return fmt::format("$ {} -> {}", abbreviate(fold_space(shown_line(*command)), 60), ending_of(*command));
   const int status = exchange.response.status;
   return fmt::format("{} {} -> {}", exchange.request.method, abbreviate(target_of(exchange.request.url), 60),
                      status == 0 ? "no response" : std::to_string(status));

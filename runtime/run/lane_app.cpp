@@ -1,6 +1,7 @@
 #include "run/lane_app.hpp"
 
 #include "run/placeholders.hpp"
+#include "support/shell_line.hpp"
 #include "support/text.hpp"
 #include "trail/activity.hpp"
 
@@ -23,7 +24,12 @@ LaneApp::LaneApp(const Settings& settings, const StateSettings& state) : target_
   target_.base_url = replace_all(target_.base_url, "{port}", command ? std::to_string(free_port()) : "");
   for (Command& each : target_.after_reset) each = filled_in(each, target_);
   for (Path& log : target_.logs) log = filled_in(log, target_);
-  if (command) command = filled_in(*command, target_);
+  target_.placeholders = placeholders_for(target_);
+  if (command) {
+    target_.app_folder = command->folder;
+    target_.app_assignments = leading_assignments(command->line);
+    command = filled_in(*command, target_);
+  }
   if (!target_.base_url.empty())
     app_.emplace(AppOptions{target_.base_url, command, settings.app.ready_path, ready_timeout(settings.app),
                             target_.ca_file});
@@ -46,6 +52,7 @@ void LaneApp::stop() {
 bool LaneApp::wire_clock() {
   if (!is_ours() || faketime_) return false;
   target_.clock.faketime_file = faketime_.emplace().file();
+  target_.clock.faketime_environment = faketime_->environment();
   return true;
 }
 

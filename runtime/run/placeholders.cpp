@@ -53,13 +53,13 @@ std::vector<Placeholder> store_placeholders(const StateSettings& state) {
   return placeholders;
 }
 
+}  // namespace
+
 std::vector<Placeholder> placeholders_for(const Target& target) {
   std::vector<Placeholder> placeholders = store_placeholders(target.state);
   placeholders.push_back({"port", target.base_url.empty() ? "" : BaseUrl(target.base_url).parts().port});
   return placeholders;
 }
-
-}  // namespace
 
 std::vector<std::string> locating_placeholders(const StateSettings& state, const Address& store) {
   std::vector<std::string> placeholders;

@@ -5,6 +5,9 @@
 
 namespace runabout {
 
+/// The target's port and stores.
+std::vector<Placeholder> placeholders_for(const Target& target);
+
 /// Those that tell a command where that store is, and so can tell it of a copy: "db", "db:main", "db.name".
 std::vector<std::string> locating_placeholders(const StateSettings& state, const Address& store);
 

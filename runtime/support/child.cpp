@@ -82,12 +82,12 @@ std::optional<ExitStatus> wait_for_fork(pid_t process, Duration patience) {
   }
 }
 
-[[noreturn]] void become(const Command& command, int output) {
+[[noreturn]] void become(const Command& command, int output, int errors) {
   restore_signals();
   std::signal(SIGPIPE, SIG_DFL);
   std::signal(SIGXFSZ, SIG_DFL);
   ::dup2(output, STDOUT_FILENO);
-  ::dup2(output, STDERR_FILENO);
+  ::dup2(errors, STDERR_FILENO);
   ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
   ::close_range(3, ~0U, 0);
   for (const Field& variable : command.environment)
@@ -107,7 +107,7 @@ std::string ExitStatus::describe() const {
   return name ? fmt::format("was killed by SIG{}", name) : fmt::format("was killed by signal {}", signal);
 }
 
-Child Child::start(const Command& command, int output) {
+Child Child::start(const Command& command, int output, int errors) {
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw system_error("start a process");
@@ -115,7 +115,7 @@ Child Child::start(const Command& command, int output) {
   Descriptor writing(ends[1]);
   const pid_t parent = ::getpid();
   const pid_t watcher = fork_into_group();
-  if (watcher == 0) become_watcher(parent, writing.get(), [&] { become(command, output); });
+  if (watcher == 0) become_watcher(parent, writing.get(), [&] { become(command, output, errors); });
   writing = Descriptor();
 
   Child child(watcher, std::move(reading));
@@ -190,11 +190,19 @@ OutputLog::OutputLog() {
   ::unlink(name.c_str());
 }
 
+std::size_t OutputLog::size() const { return std::max<off_t>(0, ::lseek(file_.get(), 0, SEEK_END)); }
+
+std::string OutputLog::contents(std::size_t start) const {
+  std::string text(std::max(size(), start) - start, '\0');
+  text.resize(
+      std::max<ssize_t>(0, ::pread(file_.get(), text.data(), text.size(), static_cast<off_t>(start))));
+  return text;
+}
+
 std::string OutputLog::tail(std::size_t lines) const {
-  const off_t size = ::lseek(file_.get(), 0, SEEK_END);
-  const off_t start = std::max<off_t>(0, size - 8192);
-  std::string text(size - start, '\0');
-  text.resize(std::max<ssize_t>(0, ::pread(file_.get(), text.data(), text.size(), start)));
+  constexpr std::size_t longest = 8192;
+  const std::size_t start = std::max(size(), longest) - longest;
+  const std::string text = contents(start);
   const std::vector<std::string_view> all = split(trim(text), '\n');
   const std::size_t whole = all.size() - (start > 0 && all.size() > 1 ? 1 : 0);
   return join({all.end() - static_cast<std::ptrdiff_t>(std::min(lines, whole)), all.end()}, "\n");

@@ -33,8 +33,9 @@ struct Command {
 /// kills them, and so does the death of this process. The process that makes one must have no other threads.
 class Child {
  public:
-  /// Its stdout and stderr go to the descriptor `output`.
-  static Child start(const Command& command, int output);
+  /// Its stdout and stderr go to those descriptors.
+  static Child start(const Command& command, int output, int errors);
+  static Child start(const Command& command, int output) { return start(command, output, output); }
 
   /// Runs `body` in a copy of this process that keeps only the standard descriptors and `kept`. The copy must
   /// never return or unwind into its parent's code, so it exits when `body` ends.
@@ -73,6 +74,8 @@ class OutputLog {
   OutputLog();
 
   int descriptor() const { return file_.get(); }
+  std::size_t size() const;
+  std::string contents(std::size_t start = 0) const;
   std::string tail(std::size_t lines) const;
 
  private:

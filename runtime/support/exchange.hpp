@@ -1,6 +1,7 @@
 // One HTTP request and its response, as plain values.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,12 +53,23 @@ struct Response {
   const std::string* redirect() const;
 };
 
+/// A shell command that a journey ran.
+struct CommandRun {
+  std::string line;  ///< As written, with its placeholders and a "{}" for each value.
+  std::vector<std::string> values;
+  std::string assignments;                ///< The variables that it took from --app, as written.
+  std::vector<std::string> placeholders;  ///< The names of those that it used.
+  std::optional<int> status;              ///< As a shell gives it. None if it had to be stopped.
+  std::string errors;                     ///< The end of its standard error.
+};
+
 struct Exchange {
   std::string actor;  ///< Empty for a guest.
   Request request;
   Response response;
   Duration took{};
-  bool overlaps_previous = false;  ///< Sent while the exchange before it was still in flight.
+  bool overlaps_previous = false;     ///< Sent while the exchange before it was still in flight.
+  std::optional<CommandRun> command;  ///< In place of a request. The response's body is then its output.
 };
 
 }  // namespace runabout

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "report/command_line.hpp"
 #include "report/curl/capture.hpp"
 #include "report/encoding.hpp"
 #include "report/http_syntax.hpp"
@@ -100,6 +101,11 @@ class Marker {
     } else {
       request.body = marked("", request.body);
     }
+  }
+
+  void mark(CommandRun& command) {
+    const std::vector<std::string> names = value_names(command);
+    for (std::size_t i = 0; i < names.size(); ++i) command.values[i] = marked(names[i], command.values[i]);
   }
 
   std::vector<FreshValue> values;
@@ -220,7 +226,7 @@ std::vector<FreshValue> mark_fresh_values(ReportedTrail& trail) {
       if (!exchange.overlaps_previous) {
         for (const Exchange* answered : std::exchange(in_flight, {})) marker.receive(*answered);
       }
-      marker.mark(exchange.request);
+      exchange.command ? marker.mark(*exchange.command) : marker.mark(exchange.request);
       in_flight.push_back(&exchange);
     }
   }

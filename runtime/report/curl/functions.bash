@@ -1,6 +1,7 @@
 # The app's text stands in single quotes, whatever it holds, and not every script uses every function.
 # shellcheck shell=bash disable=SC1003,SC1112,SC2016,SC2317
 set -u
+user_locale=${LC_ALL:-}
 export LC_ALL=C
 work=$(mktemp -d) || exit 2
 trap 'rm -rf "$work"' EXIT
@@ -18,6 +19,14 @@ need() {
   [[ ! $missing ]] || stop "The report masks secrets. Set these in the environment:$missing"
 }
 
+need_settings() {
+  local name missing=''
+  for name; do
+    [[ ${!name+set} ]] || missing+=" $name"
+  done
+  [[ ! $missing ]] || stop "The commands need the app's settings, such as APP_DB for {db}. Set these in the environment:$missing"
+}
+
 say() {
   printf '\n%s\n' "$1"
 }
@@ -31,6 +40,15 @@ send() {
   curl --disable --silent --show-error --globoff --noproxy '*' --compressed --max-time 60 \
     --dump-header "$to.headers" --output "$to.body" --write-out '%{http_code}' "$@" >"$to.status"
   echo $? >"$to.exit"
+}
+
+# run NUMBER LINE [VARIABLE=VALUE...]
+run() {
+  local to=$work/$1
+  : >"$to.headers"
+  echo 0 >"$to.exit"
+  env LC_ALL="$user_locale" "${@:3}" sh -c "$2" </dev/null >"$to.body"
+  echo "exit $?" >"$to.status"
 }
 
 # show NUMBER REQUEST STATUS_THEN

@@ -8,7 +8,9 @@
 
 #include "embedded/curl_functions.hpp"
 #include "http/form_data.hpp"
+#include "report/command_line.hpp"
 #include "report/curl/capture.hpp"
+#include "report/curl/command.hpp"
 #include "report/curl/fresh.hpp"
 #include "report/curl/shell.hpp"
 #include "report/formats.hpp"
@@ -59,11 +61,14 @@ class TrailScript {
     std::string head;
     if (!from_environment_.empty())
       head += "  need " + join({from_environment_.begin(), from_environment_.end()}, " ") + '\n';
+    if (!settings_.empty())
+      head += "  need_settings " + join({settings_.begin(), settings_.end()}, " ") + '\n';
     head += fmt::format("  [[ ${{BASE_URL:-}} ]] || BASE_URL={}\n", word_with_secrets(origin_, "to_url"));
     return head + "  BASE_URL=${BASE_URL%/}\n" + body_;
   }
 
   const std::set<std::string>& from_environment() const { return from_environment_; }
+  const std::set<std::string>& settings() const { return settings_; }
 
  private:
   /// The cookies that responses have given one actor of one instance.
@@ -81,7 +86,9 @@ class TrailScript {
       const bool overlap = last - first > 1;
       std::vector<std::string> commands;
       for (auto next = first; next != last; ++next) {
-        commands.push_back(command(*next, jar_of(execution, *next), answered_.size() + commands.size() + 1));
+        const std::size_t number = answered_.size() + commands.size() + 1;
+        commands.push_back(next->command ? run(*next->command, number)
+                                         : command(*next, jar_of(execution, *next), number));
       }
       for (const std::string& text : commands) line(overlap ? text + " &" : text);
       if (overlap) line("wait");
@@ -97,10 +104,16 @@ class TrailScript {
     answered_.push_back(parts_of(exchange.response));
     for (const FieldView& cookie : cookies_in(exchange.response.headers)) jar.names.emplace(cookie.name);
     // The line shows the ids that were sent, but no secret.
-    const std::string request =
-        printable_line(fmt::format("{} {}", exchange.request.method, target_of(exchange.request.url)));
-    line(fmt::format("show {} {} {:03}", answered_.size(), word_with_fresh_values(request),
-                     exchange.response.status));
+    if (const auto& ran = exchange.command) {
+      line(fmt::format("show {} {} {}", answered_.size(),
+                       word_with_fresh_values(printable_line("$ " + shown_line(*ran))),
+                       literal_word(ending_of(*ran))));
+    } else {
+      const std::string request =
+          printable_line(fmt::format("{} {}", exchange.request.method, target_of(exchange.request.url)));
+      line(fmt::format("show {} {} {:03}", answered_.size(), word_with_fresh_values(request),
+                       exchange.response.status));
+    }
     for (const FreshValue& value : fresh_) {
       if (value.response == answered_.size())
         line(fmt::format("reread {} {} {}", value.variable, literal_word(value.recorded), value.extraction));
@@ -200,7 +213,7 @@ class TrailScript {
   /// Also writes the lines that must come before the command.
   std::string command(const Exchange& exchange, const Jar& jar, std::size_t number) {
     const Request& request = exchange.request;
-    if (number == 1) {
+    if (origin_.empty()) {
       origin_ = origin_of(request.url);
       provide(origin_);
     }
@@ -216,6 +229,15 @@ class TrailScript {
     return join(options, " \\\n    ");
   }
 
+  /// The same for a journey's command.
+  std::string run(const CommandRun& ran, std::size_t number) {
+    const ScriptCommand script = for_script(ran);
+    settings_.insert(script.settings.begin(), script.settings.end());
+    std::string text = fmt::format("run {} {}", number, literal_word(script.line));
+    for (const auto& [name, value] : script.values) text += fmt::format(" {}={}", name, word(value));
+    return text;
+  }
+
   std::vector<FreshValue> fresh_;
   std::string body_;
   std::string origin_;
@@ -223,6 +245,7 @@ class TrailScript {
   std::map<std::pair<std::optional<std::string>, std::string>, Jar> jars_;  ///< By label and actor.
   std::map<std::string, std::size_t> captured_;  ///< The number of the response, by variable.
   std::set<std::string> from_environment_;
+  std::set<std::string> settings_;  ///< The variables for the placeholders of commands.
   std::size_t files_ = 0;
 };
 
@@ -250,6 +273,9 @@ std::string curl_script(const Result& result) {
       index += fmt::format("#   {}. {}\n", ++number, heading);
       for (const std::string& variable : trail.from_environment())
         index += fmt::format("#      reads {}\n", variable);
+      for (const std::string& variable : trail.settings())
+        index +=
+            fmt::format("#      reads {}, for its commands, which run in the current folder\n", variable);
       functions +=
           fmt::format("\nfailure_{}() {{\n{}\n  say {}\n", number, trail.text(),
                       literal_word("What runabout saw here: " + printable_line(headline(reported.failure))));

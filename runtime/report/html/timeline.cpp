@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/command_line.hpp"
 #include "report/html/sections.hpp"
 #include "report/http_syntax.hpp"
 #include "report/printable.hpp"
@@ -25,21 +26,37 @@ Html http_message(std::string_view first_line, const Fields& headers, std::strin
   return html("<pre><b>{}</b>\n{}\n{}</pre>", first_line, lines, body);
 }
 
+/// `tone` is the first digit of the HTTP status whose colour the tag has.
+Html foldable(const Exchange& exchange, bool open, const Html& title, std::string_view tag, int tone,
+              const Html& first, const Html& second) {
+  return html(
+      R"(<details{}><summary><code>{}</code> <span class="tag status{}">{}</span> <span class=faint>{}{}{}</span></summary>)"
+      "<div class=exchange>{}{}</div></details>\n",
+      open ? " open" : "", title, tone, tag, exchange.actor.empty() ? "" : "as " + exchange.actor + ", ",
+      display(exchange.took), exchange.overlaps_previous ? ", overlapping the one above" : "", first, second);
+}
+
+Html command_details(const Exchange& exchange, const CommandRun& command, bool open) {
+  const std::string line = shown_line(command);
+  return foldable(exchange, open, html("<b>$</b> {}", abbreviate(line, 100)), ending_of(command),
+                  command.status == 0 ? 2 : 5,
+                  html("<pre><b>{}</b>\n\n{}</pre>", line, shown_body(exchange.response.body)),
+                  html("<pre><b>standard error</b>\n\n{}</pre>", shown_body(command.errors)));
+}
+
 Html exchange_details(const Exchange& exchange, bool open) {
-  const auto& [actor, request, response, took, overlaps] = exchange;
+  if (exchange.command) return command_details(exchange, *exchange.command, open);
+  const Request& request = exchange.request;
+  const Response& response = exchange.response;
   std::string sent = shown_body(request.body);
   for (const Part& part : request.parts) {
     sent += fmt::format("{}{}: {}\n", part.name, part.filename.empty() ? "" : " (" + part.filename + ')',
                         shown_body(part.content));
   }
   const std::string status = response.status == 0 ? "no response" : std::to_string(response.status);
-  return html(
-      R"(<details{}><summary><code><b>{}</b> {}</code> <span class="tag status{}">{}</span> <span class=faint>{}{}{}</span></summary>)"
-      "<div class=exchange>{}{}</div></details>\n",
-      open ? " open" : "", request.method, abbreviate(target_of(request.url), 100), response.status / 100,
-      status, actor.empty() ? "" : "as " + actor + ", ", display(took),
-      overlaps ? ", overlapping the one above" : "",
-      http_message(request.method + ' ' + request.url, request.headers, sent),
+  return foldable(
+      exchange, open, html("<b>{}</b> {}", request.method, abbreviate(target_of(request.url), 100)), status,
+      response.status / 100, http_message(request.method + ' ' + request.url, request.headers, sent),
       http_message(status, response.headers, shown_body(response.body)));
 }
 

@@ -63,12 +63,22 @@ void fields(Is<Response> auto& response, auto& field) {
   field("body", Bytes{response.body});
 }
 
+void fields(Is<CommandRun> auto& command, auto& field) {
+  field("line", Bytes{command.line});
+  field("values", command.values);
+  field("assignments", command.assignments);
+  field("placeholders", command.placeholders);
+  field("status", command.status);
+  field("errors", Bytes{command.errors});
+}
+
 void fields(Is<Exchange> auto& exchange, auto& field) {
   field("actor", exchange.actor);
   field("request", exchange.request);
   field("response", exchange.response);
   field("seconds", exchange.took);
   field("overlaps_previous", exchange.overlaps_previous);
+  field.unless_absent("command", exchange.command);
 }
 
 /// An item of a trail's "details". The rest of an execution is the matching item of its "steps".

@@ -3,10 +3,12 @@
 
 #include <utility>
 
+#include "report/command_line.hpp"
 #include "report/json/schema.hpp"
 #include "support/interrupt.hpp"
 #include "support/regex.hpp"
 #include "support/secret_names.hpp"
+#include "support/shell_line.hpp"
 #include "support/text.hpp"
 
 namespace runabout {
@@ -79,6 +81,19 @@ struct TextVisitor {
     }
     for (auto& [name, value] : exchange.response.headers) over(value, {Voice::app, name, actor});
     over(exchange.response.body, {Voice::app, "", actor});
+    over(exchange.command, {});
+  }
+
+  /// The line is masked between its values, so that no "{}" is taken for a secret.
+  void over(CommandRun& command, Whereabouts) {
+    if (!masks) secrets.learn(shown_line(command), {Voice::user});
+    const std::vector<std::string> names = value_names(command);
+    for (std::size_t i = 0; i < names.size(); ++i) over(command.values[i], {Voice::user, names[i]});
+    std::vector<std::string> pieces = around_values(command.line);
+    over(pieces, {Voice::user});
+    command.line = join(pieces, value_mark);
+    over(command.assignments, {Voice::user});
+    over(command.errors, {Voice::app});
   }
 
   void over(TableChanges& table, Whereabouts) {

@@ -5,8 +5,9 @@
 #include "support/regex.hpp"
 
 namespace runabout {
-std::string secret_variable(std::string_view description) {
-  std::string name = "SECRET_";
+
+std::string variable_named(std::string_view prefix, std::string_view description) {
+  std::string name(prefix);
   for (const unsigned char c : description.substr(0, 48)) {
     if (std::isalnum(c)) {
       name += static_cast<char>(std::toupper(c));
@@ -17,6 +18,8 @@ std::string secret_variable(std::string_view description) {
   if (name.back() == '_') name.pop_back();
   return name;
 }
+
+std::string secret_variable(std::string_view description) { return variable_named("SECRET_", description); }
 
 std::string placeholder(std::string_view variable) { return "{{" + std::string(variable) + "}}"; }
 

@@ -8,6 +8,9 @@
 
 namespace runabout {
 
+/// "APP_DB_NAME" for "APP_" and "db.name".
+std::string variable_named(std::string_view prefix, std::string_view description);
+
 /// "SECRET_ANA_API_KEY" for "ana api-key".
 std::string secret_variable(std::string_view description);
 
