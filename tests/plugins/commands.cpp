@@ -40,7 +40,8 @@ RUNABOUT_JOURNEY("once", journey) {
 RUNABOUT_JOURNEY("hand on", journey) {
   journey.set_up([](Context& ctx) { ctx.run("true"); });
   journey.step("make").act([](Context& ctx) { ctx.remember("made", ctx.run("echo item-$$-4f7a")); });
-  journey.step("use").after("make").act([](Context& ctx) { ctx.run({"echo used {}; false", ctx.get("made")}); });
+  journey.step("use").after("make").act(
+      [](Context& ctx) { ctx.run({"echo used {}; false", ctx.get("made")}); });
 }
 
 RUNABOUT_JOURNEY("travel", journey) {

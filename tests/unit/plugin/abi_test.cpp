@@ -118,6 +118,12 @@ TEST(AbiLayout, Race) {
             (Offsets{0, 8, 24, 40, 48, 56, 64, 72}));
 }
 
+TEST(AbiLayout, Command) {
+  using T = runabout_command;
+  EXPECT_EQ((Offsets{AT(struct_size), AT(flags), AT(place), AT(line), AT(values), sizeof(T)}),
+            (Offsets{0, 4, 8, 32, 48, 120}));
+}
+
 TEST(AbiLayout, Host) {
   using T = runabout_host;
   EXPECT_EQ((Offsets{AT(struct_size),
@@ -159,10 +165,12 @@ TEST(AbiLayout, Host) {
                      AT(answer),
                      AT(log_out),
                      AT(resolve_url),
+                     AT(run_command),
+                     AT(race_command),
                      sizeof(T)}),
             (Offsets{0,   8,   16,  24,  32,  40,  48,  56,  64,  72,  80,  88,  96,  104,
                      112, 120, 128, 136, 144, 152, 160, 168, 176, 184, 192, 200, 208, 216,
-                     224, 232, 240, 248, 256, 264, 272, 280, 288, 296, 304, 312}));
+                     224, 232, 240, 248, 256, 264, 272, 280, 288, 296, 304, 312, 320, 328}));
 }
 
 TEST(AbiLayout, Plugin) {
