@@ -141,10 +141,9 @@ std::string PendingCommand::output() const {
   for (const std::string& end : {output_.tail(lines_quoted), run_.errors}) {
     if (!end.empty()) printed += '\n' + end;
   }
-  throw TrailFailure(
-      spec_.place.prefix() + "the command " + ending,
-      fmt::format("the command `{}` {}{}{}", spec_.line, ending, printed.empty() ? "" : ":", printed),
-      spec_.place, hangs ? FailureKind::timeout : FailureKind::step);
+  throw TrailFailure(spec_.place.prefix() + "the command " + ending,
+                     fmt::format("the command {}:\n$ {}{}", ending, spec_.line, printed), spec_.place,
+                     hangs ? FailureKind::timeout : FailureKind::step);
 }
 
 std::string run_command(Context& context, const CommandSpec& spec) {

@@ -67,7 +67,7 @@ bool is_secret(std::string_view name, std::string_view value) {
   // What stands for no value or for one that is filled in later, and what follows "password:" in a complaint.
   static const Regex ordinary(
       R"(\$[A-Z_\d]{1,40}|\$\{\w{1,40}(?::\?)?\}|\$\(.{0,80}|\{(?:db|dir|port)[\w.:-]{0,40}\}|[01?]?|\*+|)"
-      R"((?i:true|false|yes|no|on|off|null|nil|none|undefined|deleted|expected|missing|invalid|required|)"
+      R"(\{\}|(?i:true|false|yes|no|on|off|null|nil|none|undefined|deleted|expected|missing|invalid|required|)"
       R"(expired|incorrect|not|is|must|the|to|or|and|\[filtered\]|\[redacted\]))");
   if (!is_secret_name(name)) return looks_like_a_key(value) && may_name_a_secret(name);
   // A count, an id, or the letter of an HTML accesskey.

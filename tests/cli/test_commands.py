@@ -53,7 +53,7 @@ def test_a_bug_in_the_order_of_jobs_is_found_shrunk_and_replayed_on_copies(runab
 def test_a_worker_that_found_no_job_has_no_effect(runabout, catalogue):
     trail = json.dumps({"seed": 1, "steps": [[None, "work", 1], [None, "add", 1], [None, "work", 2]]})
     run = runabout("replay", trail, *playing("queue", WORKER)[1:], *catalogue).expect(0).run
-    work = run["coverage"]["step_details"][1]
+    [work] = [step for step in run["coverage"]["step_details"] if step["name"] == "work"]
     assert (work["effective"], work["no_effect"]) == (1, {"changed nothing": 1})
 
 
@@ -95,8 +95,8 @@ def test_empty_values_are_words_and_braces_without_values_stay(runabout):
 @pytest.mark.parametrize(
     "line, said",
     [
-        ("seq 100; echo broken >&2; exit 3", "exited with status 3:\n86\n"),
-        ("echo broken >&2; kill -SEGV $$", "was killed by SIGSEGV:\nbroken"),
+        ("seq 100; echo broken >&2; exit 3", "exited with status 3:\n$ seq 100; echo broken >&2; exit 3\n86\n"),
+        ("echo broken >&2; kill -SEGV $$", "was killed by SIGSEGV"),
         ("echo broken >&2; head -c 70000000 /dev/zero | tr '\\0' x; sleep 600", "printed more than 64 MB"),
     ],
 )
@@ -109,7 +109,7 @@ def test_a_command_that_fails_fails_the_step_with_the_end_of_its_output(runabout
 def test_a_command_that_hangs_times_out_and_none_leaves_a_process(runabout, tmp_path):
     stray = "setsid sleep 600 & echo waiting"
     failure = runabout(*playing("once", stray + "; sleep 600"), *STATELESS, "--step-timeout", "1s").failure
-    assert failure["kind"] == "timeout" and failure["message"].endswith("--step-timeout:\nwaiting")
+    assert failure["kind"] == "timeout" and failure["message"].endswith("sleep 600\nwaiting")
     assert commands_of(failure)[0]["command"]["status"] is None
     runabout(*playing("once", stray), *STATELESS).expect(0)
     assert not processes_in(tmp_path)
@@ -164,7 +164,8 @@ def test_every_report_tells_of_a_command_without_its_secrets(runabout, notes, tm
     texts = {kind: (tmp_path / name).read_text() for kind, name in files.items()}
     for text in [done.out, done.err, json.dumps(done.report), *texts.values()]:
         assert not any(secret in text for secret in ("hunter", "t0ken", "b3arer")), text
-    assert "$ printf '<%s>' {db} " in done.out and "printf &#39;&lt;%s&gt;&#39; {db}" in texts["html"]
+    assert "$ printf '<%s>' {db} " in done.out and "printf '&lt;%s&gt;' {db}" in texts["html"]
+    assert "--password {} " in done.failure["message"]
     assert json.loads(texts["har"])["log"]["entries"] == []
     assert "exited with status 1" in ElementTree.fromstring(texts["junit"]).find(".//failure").text
 
