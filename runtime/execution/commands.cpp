@@ -14,11 +14,11 @@ using namespace std::chrono_literals;
 constexpr std::size_t most_output = std::size_t{64} << 20;
 constexpr std::size_t lines_quoted = 15;
 
-Error bad_command(const CommandSpec& spec, std::string_view why) {
+Error bad_command(const JourneyCommand& spec, std::string_view why) {
   return input_error("bad_command", "{}the command `{}` {}", spec.place.prefix(), spec.line, why);
 }
 
-void check_spec(const CommandSpec& spec) {
+void check_spec(const JourneyCommand& spec) {
   if (trim(spec.line).empty()) throw bad_command(spec, "is empty; give a line for the shell");
   const auto has_nul = [](const std::string& text) { return text.find('\0') != std::string::npos; };
   if (has_nul(spec.line) || std::ranges::any_of(spec.values, has_nul)) {
@@ -33,7 +33,7 @@ void check_spec(const CommandSpec& spec) {
 }
 
 /// The names of those that the line uses. One that the lane lacks is an error.
-std::vector<std::string> placeholders_in(const std::string& line, const CommandSpec& spec,
+std::vector<std::string> placeholders_in(const std::string& line, const JourneyCommand& spec,
                                          const Target& target) {
   static const Regex of_a_store(R"(\{(?:db|dir)(?:[.:][\w.-]+)?\})");
   std::vector<std::string> known;
@@ -71,7 +71,7 @@ Command compose(const CommandRun& run, const Target& target) {
 
 }  // namespace
 
-PendingCommand::PendingCommand(Context& context, const CommandSpec& spec)
+PendingCommand::PendingCommand(Context& context, const JourneyCommand& spec)
     : state_(context.state), spec_(spec) {
   const Target& target = state_.worker().target();
   check_spec(spec);
@@ -146,7 +146,7 @@ std::string PendingCommand::output() const {
                      hangs ? FailureKind::timeout : FailureKind::step);
 }
 
-std::string run_command(Context& context, const CommandSpec& spec) {
+std::string run_command(Context& context, const JourneyCommand& spec) {
   PendingCommand command(context, spec);
   command.start();
   command.wait();

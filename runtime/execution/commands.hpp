@@ -6,7 +6,7 @@
 
 namespace runabout {
 
-struct CommandSpec {
+struct JourneyCommand {
   Place place;
   std::string line;
   std::vector<std::string> values;  ///< One for each "{}", or none.
@@ -17,7 +17,7 @@ struct CommandSpec {
 class PendingCommand final : public Competitor {
  public:
   /// The references outlive it. Throws an input error if the command is wrong, or nothing would undo it.
-  PendingCommand(Context& context, const CommandSpec& spec);
+  PendingCommand(Context& context, const JourneyCommand& spec);
 
   void start() override;
   bool wait_until(const std::function<bool()>& condition) override;
@@ -34,7 +34,7 @@ class PendingCommand final : public Competitor {
   bool has_succeeded() const { return status_ && status_->ok() && !floods(); }
 
   TrailState& state_;
-  const CommandSpec& spec_;
+  const JourneyCommand& spec_;
   CommandRun run_;
   Command command_;
   OutputLog output_;
@@ -45,6 +45,6 @@ class PendingCommand final : public Competitor {
   Duration took_{};
 };
 
-std::string run_command(Context& context, const CommandSpec& spec);
+std::string run_command(Context& context, const JourneyCommand& spec);
 
 }  // namespace runabout

@@ -145,7 +145,7 @@ std::vector<ReplyPointer> run_race(Context& context, const Race& race, const Req
 }
 
 std::pair<ReplyPointer, std::string> run_race(Context& context, const Race& race,
-                                              const CommandSpec& competitor) {
+                                              const JourneyCommand& competitor) {
   const std::int64_t nth = draw_held_write(context, race);
   InstanceBrowser own(context);
   OverlappingRequests requests(own.browser(), context.state.worker().http().options());

@@ -24,7 +24,7 @@ std::vector<ReplyPointer> run_race(Context& context, const Race& race, const Req
 
 /// The same, but gives the command's output beside the reply.
 std::pair<ReplyPointer, std::string> run_race(Context& context, const Race& race,
-                                              const CommandSpec& competitor);
+                                              const JourneyCommand& competitor);
 
 void log_in(Context& context, std::string_view actor, std::string_view guard);
 void log_out(Context& context, std::string_view actor, std::string_view guard);

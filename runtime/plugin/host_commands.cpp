@@ -5,11 +5,11 @@
 namespace runabout {
 namespace {
 
-CommandSpec spec_from(const runabout_command* lent) {
+JourneyCommand spec_from(const runabout_command* lent) {
   const runabout_command command = read_sized(lent);
-  CommandSpec spec{.place = place_from(command.place),
-                   .line = text_from(command.line),
-                   .preparatory = (command.flags & RUNABOUT_PREPARATORY) != 0};
+  JourneyCommand spec{.place = place_from(command.place),
+                      .line = text_from(command.line),
+                      .preparatory = (command.flags & RUNABOUT_PREPARATORY) != 0};
   for (const Value& value : list_from(command.values)) spec.values.push_back(plain_text(value));
   return spec;
 }

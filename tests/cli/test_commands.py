@@ -169,7 +169,7 @@ def test_every_report_tells_of_a_command_without_its_secrets(runabout, notes, tm
     assert json.loads(texts["har"])["log"]["entries"] == []
     assert "exited with status 1" in ElementTree.fromstring(texts["junit"]).find(".//failure").text
 
-    runabout("report", "report.json", "--curl", "again.sh")
+    runabout.shell("runabout report report.json --curl again.sh")
     assert (tmp_path / "again.sh").read_text() == texts["curl"]
     secrets = {line.split()[2]: "s e'c" for line in texts["curl"].splitlines() if "reads SECRET" in line}
     assert "APP_DB" in runabout.shell("bash r.sh", secrets).expect(2).err
