@@ -56,6 +56,20 @@ std::vector<std::string> placeholders_in(const std::string& line, const JourneyC
   return used;
 }
 
+/// One that finds the data by itself would change the original, which nothing puts back.
+void check_knows_copies(const CommandRun& run, const JourneyCommand& spec, const StateSettings& state) {
+  const auto copy = std::ranges::find_if(state.stores, &Address::is_copy);
+  if (copy == state.stores.end()) return;
+  const std::string kind = copy->is_directory() ? "dir" : "db";
+  if (std::ranges::any_of(run.placeholders, [&](const std::string& name) { return name.starts_with(kind); }))
+    return;
+  throw bad_command(
+      spec, fmt::format("is not told where the run's copy of the data is, and might change the original. Put "
+                        "{{{0}}} in it, or in a variable at the very start of --app. If it touches no data, "
+                        "start it with `: {{{0}}};`",
+                        kind));
+}
+
 /// The values reach the shell as variables, so that it never parses them.
 Command compose(const CommandRun& run, const Target& target) {
   Command command{run.line, target.app_folder};
@@ -79,6 +93,7 @@ PendingCommand::PendingCommand(Context& context, const JourneyCommand& spec)
     throw bad_command(spec, "would escape the transaction of --reset rollback; use --reset snapshot");
   run_ = {spec.line, spec.values, target.app_assignments,
           placeholders_in(with_assignments(target.app_assignments, spec.line), spec, target)};
+  check_knows_copies(run_, spec, target.state);
   state_.worker().require_reset("runs commands");
   command_ = compose(run_, target);
 }

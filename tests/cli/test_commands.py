@@ -50,6 +50,12 @@ def test_a_bug_in_the_order_of_jobs_is_found_shrunk_and_replayed_on_copies(runab
 
 
 @on("sqlite")
+def test_a_command_that_is_not_told_of_the_copy_is_not_run(runabout, catalogue, tmp_path):
+    done = runabout(*playing("queue", "touch ran"), *catalogue).expect(2)
+    assert "might change the original" in done.err and not (tmp_path / "ran").exists()
+
+
+@on("sqlite")
 def test_a_worker_that_found_no_job_has_no_effect(runabout, catalogue):
     trail = json.dumps({"seed": 1, "steps": [[None, "work", 1], [None, "add", 1], [None, "work", 2]]})
     run = runabout("replay", trail, *playing("queue", WORKER)[1:], *catalogue).expect(0).run
