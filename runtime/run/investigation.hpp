@@ -36,6 +36,9 @@ class Investigation {
   Outcome probe(const Plan& plan, const ProbePolicy& policy);
   bool replay_in_detail(bool on_fresh_app, Purpose purpose);
   bool returns(const Plan& plan, bool on_fresh_app);
+
+  /// False if it is set aside.
+  bool diagnose(std::span<const Plan> passed);
   Reproduction sample(const Plan& plan, int attempts, bool on_fresh_app);
   Outcome watch(Plan plan);
   void adopt(const Outcome& failing);
