@@ -4,6 +4,7 @@
 
 #include "compile.hpp"
 #include "run/run_journeys.hpp"
+#include "sdk.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 #include "worker/worker.hpp"
@@ -13,8 +14,10 @@ namespace {
 
 std::vector<JourneyDeclaration> load(const Settings& settings) {
   try {
-    return read_journeys(
-        {.plugin = settings.shared_object, .parameters = settings.parameters, .target = settings.target});
+    return read_journeys({.plugin = settings.shared_object,
+                          .parameters = settings.parameters,
+                          .target = settings.target,
+                          .files = settings.files});
   } catch (const Error& error) {
     // The user knows a compiled plugin by its source, and not by its name in the cache.
     throw Error(error.blame(), error.code(),
@@ -22,14 +25,21 @@ std::vector<JourneyDeclaration> load(const Settings& settings) {
   }
 }
 
+void name_plugin(Settings& settings, const Path& plugin) {
+  JourneyFiles& files = settings.files;
+  settings.plugin = plugin;
+  if (is_among({".yaml", ".yml"}, lower_case(plugin.extension().native()))) files.journeys = plugin;
+  if (!files.journeys.empty() || !files.invariants.empty()) files.reader = journey_file_reader();
+}
+
 }  // namespace
 
-Catalog::Catalog(Job& job, std::optional<Path> plugin) : job_(job), general_(job.settings()) {
+Catalog::Catalog(Job& job, const std::optional<Path>& plugin) : job_(job), general_(job.settings()) {
   if (!plugin)
     throw input_error(
         "usage", R"(no plugin is named; give it as an argument, or write plugin = "FILE" in runabout.toml)");
   general_.shared_object = shared_object_for(*plugin);
-  general_.plugin = std::move(*plugin);
+  name_plugin(general_, *plugin);
   journeys_ = load(general_);
 
   for (const auto& [name, settings] : job.config().by_journey) require(name, job.config().path.native());
@@ -97,16 +107,18 @@ JourneyNames Catalog::journeys_of(const TrailFile& trail) const {
 
 Settings Catalog::settings_for(const JourneyNames& journeys) const {
   Settings settings = job_.settings(journeys.front());
-  settings.plugin = general_.plugin;
+  name_plugin(settings, general_.plugin);
   settings.shared_object = general_.shared_object;
   settings.replay_prefix = shell_quote(job_.invocation().program) + " replay";
   return settings;
 }
 
 RunResult Catalog::conduct(const JourneyNames& journeys, const Settings& settings) const {
-  // A journey's own parameters may change what it declares.
+  // A journey's own parameters and invariants may change what it declares.
   const std::vector<JourneyDeclaration> declared =
-      settings.parameters == general_.parameters ? journeys_ : load(settings);
+      settings.parameters == general_.parameters && settings.files.invariants == general_.files.invariants
+          ? journeys_
+          : load(settings);
   std::vector<JourneyDeclaration> instances;
   for (const std::string& name : journeys) {
     const auto found = std::ranges::find(declared, name, &JourneyDeclaration::name);

@@ -11,7 +11,7 @@ using JourneyNames = std::vector<std::string>;
 class Catalog {
  public:
   /// Loads the plugin with the job's parameters, and checks the names that its settings use.
-  Catalog(Job& job, std::optional<Path> plugin);
+  Catalog(Job& job, const std::optional<Path>& plugin);
 
   const std::vector<JourneyDeclaration>& journeys() const { return journeys_; }
 

@@ -22,6 +22,16 @@ Path sdk_include_folder() {
                           installed.string());
 }
 
+Path journey_file_reader() {
+  Path reader = sdk_prefix() / "lib/runabout/journey-file.so";
+  if (fs::exists(reader)) return reader;
+  throw environment_error(
+      "no_sdk",
+      "journey files need {}; install runabout with `cmake --install` or from its package, "
+      "rather than copying the program alone",
+      reader.string());
+}
+
 Path sdk_prefix() { return program_folder().parent_path(); }
 
 }  // namespace runabout

@@ -9,6 +9,9 @@ namespace runabout {
 /// can be moved. Throws an environment error.
 Path sdk_include_folder();
 
+/// The plugin that plays journey files, found in the same way.
+Path journey_file_reader();
+
 /// What CMake searches for the SDK's package.
 Path sdk_prefix();
 

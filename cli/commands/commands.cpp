@@ -12,7 +12,7 @@ constexpr unsigned playing =
 constexpr std::array all{
     CommandSpec{"run", "[PLUGIN]", 0, 1, playing | search_group, run,
                 "Play a plugin's journeys in many orders",
-                "  runabout run journeys.so --shuffles 50\n"
+                "  runabout run journeys.yaml --shuffles 50\n"
                 "  runabout run journeys.so --app './server --port {port} --db {db}' --db sqlite:test.db\n"
                 "  runabout run journeys.so --explore --randomize --time-limit 20m --junit report.xml"},
     CommandSpec{"replay", "@FILE|JSON [PLUGIN]", 1, 2, playing | replay_only, replay,

@@ -122,6 +122,8 @@ Settings settings_from(const Sources& sources) {
   if (sources.rank("interleave") <= sources.rank("journey")) {
     for (const Given* given : sources.all("interleave")) settings.interleave.push_back(given->text);
   }
+  for (const Given* given : sources.all("invariants"))
+    settings.files.invariants.push_back((given->folder / given->text).lexically_normal());
   settings.shrink = shrinks(sources);
   settings.shrink_budget = sources.integer("shrink-budget", 0).value_or(settings.shrink_budget);
   settings.require_effect = sources.is_on("require-effect");

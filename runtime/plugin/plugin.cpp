@@ -5,6 +5,7 @@
 
 #include <boost/dll/shared_library.hpp>
 #include <cstring>
+#include <deque>
 #include <fstream>
 
 #include "plugin/host.hpp"
@@ -53,8 +54,8 @@ void check_file(const Path& file) {
 }
 
 runabout_plugin open(const Path& file) {
-  static boost::dll::shared_library& library =
-      *new boost::dll::shared_library;  // its callbacks outlive any scope
+  static auto& libraries = *new std::deque<boost::dll::shared_library>;  // their callbacks outlive any scope
+  boost::dll::shared_library& library = libraries.emplace_back();
   check_file(file);
   boost::dll::fs::error_code error;
   library.load(fs::absolute(file), error, boost::dll::load_mode::rtld_now);
@@ -82,18 +83,39 @@ runabout_plugin open(const Path& file) {
   return read_sized(plugin);
 }
 
-}  // namespace
-
-std::vector<Journey> load_plugin(const Path& file, const Fields& parameters) {
+void declare(const Path& file, std::vector<Journey>& journeys) {
   const runabout_plugin plugin = open(file);
-  set_parameters(parameters);
-  std::vector<Journey> journeys;
   try {
     Frame frame(journeys);
     frame.conclude(plugin.declare(&host_table(), frame.handle()));
   } catch (const TrailFailure& thrown) {
     refuse(file, "{}{}", thrown.failure.place.prefix(), thrown.what());
   }
+}
+
+/// The last `count` journeys only carry invariants for the others.
+void share_out_invariants(std::vector<Journey>& journeys, std::size_t count) {
+  const auto carriers = journeys.end() - static_cast<std::ptrdiff_t>(count);
+  for (Journey& journey : std::span(journeys.begin(), carriers)) {
+    for (const Journey& carrier : std::span(carriers, journeys.end())) {
+      std::ranges::copy(carrier.invariants, std::back_inserter(journey.invariants));
+      std::ranges::copy(carrier.declaration.invariants, std::back_inserter(journey.declaration.invariants));
+    }
+  }
+  journeys.erase(carriers, journeys.end());
+}
+
+}  // namespace
+
+std::vector<Journey> load_plugin(const Path& file, Fields parameters, const JourneyFiles& files) {
+  if (!files.journeys.empty()) parameters.push_back({"=journeys", files.journeys});
+  for (std::size_t i = 0; i < files.invariants.size(); ++i)
+    parameters.push_back({fmt::format("=invariants {}", i), files.invariants[i]});
+  set_parameters(parameters);
+  std::vector<Journey> journeys;
+  if (files.journeys.empty()) declare(file, journeys);
+  if (!files.reader.empty()) declare(files.reader, journeys);
+  share_out_invariants(journeys, files.invariants.size());
   if (journeys.empty()) refuse(file, "it declares no journey; add one with RUNABOUT_JOURNEY");
   for (const Journey& journey : journeys) validate(journey.declaration);
   return journeys;

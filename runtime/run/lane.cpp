@@ -33,8 +33,8 @@ void Lane::prepare() {
 void Lane::start_worker() {
   stop_worker();
   const Settings& settings = run_.settings;
-  const Assignment assignment{settings.shared_object, settings.parameters, run_.roster.journey_names(),
-                              app_.target(), settings.search.shuffle};
+  const Assignment assignment{settings.shared_object, settings.parameters,     run_.roster.journey_names(),
+                              app_.target(),          settings.search.shuffle, settings.files};
   const Answer answer = worker_.emplace(assignment, &run_.roster).await();
   absorb(answer);
   for (const Roster::Instance& instance : run_.roster.instances()) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "execution/target.hpp"
+#include "plugin/journey_files.hpp"
 #include "run/result.hpp"
 #include "search/shuffle.hpp"
 #include "state/workspace.hpp"
@@ -40,6 +41,7 @@ struct AppSettings {
 struct Settings {
   Path plugin;         ///< As the user knows it.
   Path shared_object;  ///< The same, or what it was compiled into.
+  JourneyFiles files;
   Fields parameters;
   std::vector<std::string> journeys;
   std::vector<std::string> interleave;

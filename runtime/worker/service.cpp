@@ -28,7 +28,7 @@ class Service {
   void load(Answer& answer) {
     journal_.enter({Phase::declare},
                    now() + std::max<Duration>(assignment_.target.step_timeout, std::chrono::seconds(5)));
-    journeys_ = load_plugin(assignment_.plugin, assignment_.parameters);
+    journeys_ = load_plugin(assignment_.plugin, assignment_.parameters, assignment_.files);
     for (const Journey& journey : journeys_) answer.journeys.push_back(journey.declaration);
   }
 

@@ -1,6 +1,7 @@
 // The worker process: it loads the plugin, and then obeys orders.
 #pragma once
 
+#include "plugin/journey_files.hpp"
 #include "search/shuffle.hpp"
 #include "worker/channel.hpp"
 #include "worker/journal.hpp"
@@ -15,6 +16,7 @@ struct Assignment {
       journeys;  ///< One for each instance. None if it is only asked what the plugin holds.
   Target target;
   ShuffleOptions shuffle;
+  JourneyFiles files;
 };
 
 /// Returns once the supervisor has closed the channel.

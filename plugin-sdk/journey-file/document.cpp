@@ -1,0 +1,253 @@
+#include "document.hpp"
+
+#include <utf8.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+#include <unordered_map>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace runabout::journey_file {
+namespace {
+
+constexpr std::size_t most_bytes = std::size_t{4} << 20;
+constexpr std::size_t largest_size = 500'000;
+constexpr std::size_t bytes_per_value = 32;  // so that aliases of a long text count for its length
+constexpr std::size_t greatest_depth = 64;
+constexpr std::string_view digits = "0123456789";
+
+bool is_run_of(std::string_view text, std::string_view characters) {
+  return !text.empty() && text.find_first_not_of(characters) == std::string_view::npos;
+}
+
+std::string_view without_sign(std::string_view text) {
+  return text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+}
+
+bool is_real(std::string_view written) {
+  std::string_view number = without_sign(written);
+  if (is_among({".inf", ".Inf", ".INF"}, number) || is_among({".nan", ".NaN", ".NAN"}, written)) return true;
+  if (const auto e = number.find_first_of("eE"); e != std::string_view::npos) {
+    if (!is_run_of(without_sign(number.substr(e + 1)), digits)) return false;
+    number = number.substr(0, e);
+  }
+  return is_run_of(number, ".0123456789") && number != "." && std::ranges::count(number, '.') <= 1;
+}
+
+void check_depth(std::size_t depth, Place place) {
+  if (depth > greatest_depth) refuse(place, "this is nested more than {} deep; flatten it", greatest_depth);
+}
+
+/// yaml-cpp's own tree would hide quotes, repeated keys and the cost of aliases, so this listens to its
+/// parser.
+class Builder final : public YAML::EventHandler {
+ public:
+  Builder(const char* file, std::deque<Node>& nodes) : file_(file), nodes_(nodes) {}
+
+  const Node* root = nullptr;
+
+  void OnDocumentStart(const YAML::Mark&) override {}
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    Node& node = make(null, mark, "?");
+    // The mark of an empty value is that of whatever follows it.
+    if (!open_.empty() && open_.back().key) node.place = open_.back().key->place;
+    add(node, anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    Node& node = make(tag == "?" ? kind_of_plain(value) : text, mark, tag);
+    if (!utf8::is_valid(value.begin(), value.end()))
+      refuse(node.place, "this text is not UTF-8; save the file as UTF-8");
+    node.text = value;
+    node.size += value.size() / bytes_per_value;
+    add(node, anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) refuse(place_of(mark), "this alias is inside what it names; move it out");
+    attach(*found->second, place_of(mark));
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value) override {
+    open(make(list, mark, tag), anchor);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value) override {
+    open(make(map, mark, tag), anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+
+ private:
+  struct Open {
+    Node& node;
+    YAML::anchor_t anchor;
+    const Node* key = nullptr;
+    std::map<std::string_view, int> lines = {};  ///< Of the keys so far.
+    std::vector<const Node*> merged = {};
+  };
+
+  Place place_of(const YAML::Mark& mark) const { return Place(file_, mark.line + 1); }
+
+  Node& make(Kind kind, const YAML::Mark& mark, const std::string& tag) {
+    if (!is_among({"", "?", "!", "tag:yaml.org,2002:str"}, tag))
+      refuse(place_of(mark), "the tag {} means nothing here; remove it, or put the text in quotes", tag);
+    return nodes_.emplace_back(kind, place_of(mark));
+  }
+
+  void open(Node& node, YAML::anchor_t anchor) {
+    open_.push_back({node, anchor});
+    check_depth(open_.size(), node.place);
+  }
+
+  void close() {
+    Open closed = std::move(open_.back());
+    open_.pop_back();
+    for (const Node* other : closed.merged) {
+      if (other->kind != map) refuse(other->place, "<< takes keys and values, as in <<: *name");
+      for (const Node::Entry& entry : other->entries) {
+        if (closed.lines.emplace(entry.key.text, 0).second) closed.node.entries.push_back(entry);
+      }
+    }
+    add(closed.node, closed.anchor);
+  }
+
+  void add(const Node& node, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = &node;
+    attach(node, node.place);
+  }
+
+  void attach(const Node& node, Place place) {
+    if (open_.empty()) {
+      if (root && node.kind != null) refuse(place, "a second document starts here; remove the --- before it");
+      if (node.kind != null) root = &node;
+      return;
+    }
+    Open& parent = open_.back();
+    check_size(parent.node.size += node.size, place);
+    check_depth(parent.node.depth = std::max(parent.node.depth, node.depth + 1), place);
+    if (parent.node.kind == list) return parent.node.items.push_back(&node);
+    if (!parent.key) return take_key(parent, node, place);
+    const Node& key = *std::exchange(parent.key, nullptr);
+    if (key.text != "<<") return parent.node.entries.push_back({key, node});
+    if (node.kind != list) parent.merged.push_back(&node);
+    parent.merged.insert(parent.merged.end(), node.items.begin(), node.items.end());
+  }
+
+  static void take_key(Open& parent, const Node& key, Place place) {
+    if ((key.kind & (null | list | map)) != 0) refuse(place, "a key must be text; put it in quotes");
+    const auto [first, is_new] = parent.lines.emplace(key.text, place.line);
+    if (!is_new)
+      refuse(place, R"("{}" is already on line {}; rename or remove one of them)", key.text, first->second);
+    parent.key = &key;
+  }
+
+  const char* file_;
+  std::deque<Node>& nodes_;
+  std::vector<Open> open_;
+  std::unordered_map<YAML::anchor_t, const Node*> anchors_;
+};
+
+}  // namespace
+
+const Node* Node::find(std::string_view key) const {
+  for (const Entry& entry : entries) {
+    if (entry.key.text == key) return &entry.value;
+  }
+  return nullptr;
+}
+
+std::string Node::text_at(std::string_view key, std::string_view fallback) const {
+  const Node* found = find(key);
+  return found ? found->text : std::string(fallback);
+}
+
+bool Node::is_on(std::string_view key) const { return equal_ignoring_case(text_at(key), "true"); }
+
+std::span<const Node* const> Node::items_at(std::string_view key) const {
+  const Node* found = find(key);
+  if (!found || found->kind == null) return {};
+  if (found->kind == list) return found->items;
+  return {&found->self, 1};
+}
+
+std::span<const Node::Entry> Node::entries_at(std::string_view key) const {
+  const Node* found = find(key);
+  return found ? found->entries : std::span<const Entry>();
+}
+
+Value Node::scalar() const {
+  if (kind == null) return {};
+  if (kind == boolean) return equal_ignoring_case(text, "true");
+  if (kind != integer && kind != real) return text;
+  int base = 10;
+  if (text.starts_with("0x")) base = 16;
+  if (text.starts_with("0o")) base = 8;
+  const char* first = text.data() + (base == 10 ? int{text.starts_with('+')} : 2);
+  const char* last = text.data() + text.size();
+  std::int64_t whole = 0;
+  double fraction = 0;
+  if (kind == integer && std::from_chars(first, last, whole, base).ec == std::errc()) return whole;
+  if (kind == real && std::from_chars(first, last, fraction).ec == std::errc()) return fraction;
+  refuse(place, "the number {} is out of range; put it in quotes if it is text", text);
+}
+
+Kind kind_of_plain(std::string_view written) {
+  if (is_among({"true", "True", "TRUE", "false", "False", "FALSE"}, written)) return boolean;
+  if (is_run_of(without_sign(written), digits) ||
+      (written.starts_with("0o") && is_run_of(written.substr(2), "01234567")) ||
+      (written.starts_with("0x") && is_run_of(written.substr(2), "0123456789abcdefABCDEF")))
+    return integer;
+  return is_real(written) ? real : text;
+}
+
+void check_size(std::size_t size, Place place) {
+  if (size <= largest_size) return;
+  refuse(place, "with its aliases and shared parts written out, the file has more than {} values; split it",
+         largest_size);
+}
+
+std::string read_bytes(const std::string& path) {
+  // A pipe could not be read again by the next worker.
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing))
+    throw input_error("journey", "there is no file {}; check the path", path);
+  return read_file(path, most_bytes);
+}
+
+Document::Document(std::string name, const std::string& yaml) : name_(std::move(name)) {
+  Builder builder(name_.c_str(), nodes_);
+  std::istringstream stream(yaml);
+  try {
+    YAML::Parser parser(stream);
+    // The parser finds empty documents without end in some mistakes, such as a comma on its own.
+    for (int documents = 1; parser.HandleNextDocument(builder); ++documents) {
+      if (documents > 8) refuse(nodes_.back().place, "this is not YAML; remove what is stray here");
+    }
+  } catch (const YAML::Exception& error) {
+    refuse(Place(name_.c_str(), error.mark.line + 1),
+           "this is not YAML ({}). Indent with spaces, close each bracket and quote, and put text in quotes "
+           "if it "
+           "holds \": \", or one of {{ }} [ ] , ? between brackets",
+           error.msg);
+  }
+  if (!builder.root) refuse(Place(name_.c_str(), 1), "the file is empty; write its journey or invariants");
+  root_ = builder.root;
+}
+
+std::string with_place(Place place, std::string_view message) {
+  return fmt::format("{}:{}: {}", place.file, place.line, message);
+}
+
+}  // namespace runabout::journey_file
