@@ -46,10 +46,19 @@ find_instance() {
   instance=$(realpath "$link")
 }
 
+# with_servers ARGUMENT...: starts the script again beside private database servers, unless it already is.
+with_servers() {
+  [[ ! ${RUNABOUT_TEST_POSTGRES:-} ]] || return 0
+  dpkg -s mariadb-server postgresql redis-server &>/dev/null || install_packages mariadb-server postgresql redis-server
+  exec "$sample/../../tests/with-databases.sh" "$0" "$@"
+}
+
 # The paths are made short because they show in the replay commands.
 run_sample() {
   local build config
   build=$(realpath --relative-base=. "${RUNABOUT_BUILD:-$sample/../../build}")
   config=$(realpath --relative-base=. "$sample/runabout.toml")
-  exec "$build/bin/runabout" run "$build/plugins/${sample##*/}.so" --config "$config" "$@"
+  # A sample with a journey file names it in runabout.toml.
+  [[ -f $sample/journeys.yaml ]] || set -- "$build/plugins/${sample##*/}.so" "$@"
+  exec "$build/bin/runabout" run "$@" --config "$config"
 }

@@ -28,12 +28,13 @@ def test_the_package_declares_its_needs_and_does_the_main_job(runabout):
     output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", runabout.folder)
     [package] = runabout.folder.glob("runabout_*.deb")
     needs = output("dpkg-deb", "--field", package, "Depends")
-    assert all(name in needs for name in ("g++", "libcurl4", "libsoci-core", "libpq5", "libgumbo"))
+    assert all(name in needs for name in ("g++", "libcurl4", "libsoci-core", "libpq5", "libgumbo", "libyaml-cpp"))
 
     output("dpkg-deb", "--extract", package, runabout.folder / "root")
     usr = runabout.folder / "root/usr"
     for file in ("man/man1/runabout.1", "man/man5/runabout.toml.5", "man/man7/runabout-sdk.7",
-                 "bash-completion/completions/runabout", "zsh/vendor-completions/_runabout"):
+                 "bash-completion/completions/runabout", "zsh/vendor-completions/_runabout",
+                 "runabout/journeys.schema.json"):
         assert (usr / "share" / file).stat().st_size > 0
 
     shutil.copy(ROOT / "sample-plugins/forum/journeys.cpp", runabout.folder)
@@ -60,6 +61,11 @@ def test_a_moved_installation_serves_cmake_and_pkg_config(runabout):
     runabout.shell(compile_it, {"PKG_CONFIG_PATH": f"{prefix}/share/pkgconfig"}).expect(0)
     runabout.shell(f"moved/bin/runabout run by-hand.so {FIND_THE_BUG}").expect(1)
 
+    (runabout.folder / "one.yaml").write_text("{journey: one, steps: {rest: {}}}")
+    assert "rest" in runabout.shell("moved/bin/runabout list one.yaml").expect(0).out
+
+    shutil.rmtree(prefix / "lib/runabout")
+    assert "cmake --install" in runabout.shell("moved/bin/runabout list one.yaml").expect(3).err
     shutil.rmtree(prefix / "include")
     assert "cmake --install" in runabout.shell("moved/bin/runabout run stock.c").expect(3).err
 

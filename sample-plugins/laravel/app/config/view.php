@@ -1,0 +1,1 @@
+<?php return ['paths' => [resource_path('views')], 'compiled' => storage_path('views')];

@@ -1,0 +1,25 @@
+<?php
+namespace App;
+class BumpComments implements \Illuminate\Contracts\Queue\ShouldQueue
+{
+    use \Illuminate\Foundation\Bus\Dispatchable, \Illuminate\Queue\InteractsWithQueue, \Illuminate\Bus\Queueable;
+    function __construct(public int $post) {}
+    function handle()
+    {
+        $p = Post::withTrashed()->find($this->post);
+        if (!$p) {
+            return;
+        }
+        // bug "queue": a blind increment, which is wrong if a delete has recounted before the job runs
+        bug('queue') ? $p->increment('comments_count') : $p->update(['comments_count' => $p->comments()->count()]);
+    }
+}
+class Notify implements \Illuminate\Contracts\Queue\ShouldQueue
+{
+    use \Illuminate\Foundation\Bus\Dispatchable,
+        \Illuminate\Queue\InteractsWithQueue,
+        \Illuminate\Bus\Queueable,
+        \Illuminate\Queue\SerializesModels;
+    function __construct(public Device $device) {}
+    function handle() {}
+}

@@ -1,0 +1,63 @@
+<?php
+namespace App;
+use Illuminate\Database\Eloquent\{Model, SoftDeletes};
+abstract class M extends Model
+{
+    protected $guarded = [];
+}
+class User extends \Illuminate\Foundation\Auth\User
+{
+    protected $guarded = [];
+}
+class Community extends M
+{
+    function posts()
+    {
+        return $this->hasMany(Post::class);
+    }
+}
+class Post extends M
+{
+    use SoftDeletes;
+    function votes()
+    {
+        return $this->hasMany(Vote::class);
+    }
+    function reports()
+    {
+        return $this->hasMany(Report::class);
+    }
+    function comments()
+    {
+        return $this->hasMany(Comment::class);
+    }
+}
+class Vote extends M {}
+class Report extends M {}
+class Comment extends M
+{
+    use SoftDeletes;
+}
+class Device extends M {}
+class Account extends M
+{
+    function deals()
+    {
+        return $this->hasMany(Deal::class);
+    }
+    function open()
+    {
+        return $this->deals()->where('stage', 'prospecting');
+    }
+    function relargest()
+    {
+        $this->update(['largest_open_deal' => (int) $this->open()->max('amount')]);
+    }
+}
+class Deal extends M
+{
+    function account()
+    {
+        return $this->belongsTo(Account::class);
+    }
+}
