@@ -48,7 +48,8 @@ void check_depth(std::size_t depth, Place place) {
 /// parser.
 class Builder final : public YAML::EventHandler {
  public:
-  Builder(const char* file, std::deque<Node>& nodes) : file_(file), nodes_(nodes) {}
+  Builder(const char* file, std::string_view yaml, std::deque<Node>& nodes)
+      : file_(file), yaml_(yaml), nodes_(nodes) {}
 
   const Node* root = nullptr;
 
@@ -67,6 +68,7 @@ class Builder final : public YAML::EventHandler {
     Node& node = make(tag == "?" ? kind_of_plain(value) : text, mark, tag);
     if (!utf8::is_valid(value.begin(), value.end()))
       refuse(node.place, "this text is not UTF-8; save the file as UTF-8");
+    if (tag == "!" && is_never_closed(mark)) refuse(node.place, "this quote is never closed; close it");
     node.text = value;
     node.size += value.size() / bytes_per_value;
     add(node, anchor);
@@ -99,6 +101,14 @@ class Builder final : public YAML::EventHandler {
   };
 
   Place place_of(const YAML::Mark& mark) const { return Place(file_, mark.line + 1); }
+
+  /// The parser would take the rest of the file for the text. Its marks count UTF-8 bytes after any BOM.
+  bool is_never_closed(const YAML::Mark& mark) const {
+    const std::size_t at = mark.pos + (yaml_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    const bool is_quote = at < yaml_.size() && (yaml_[at] == '"' || yaml_[at] == '\'');
+    return is_quote && yaml_.find(yaml_[at], at + 1) == std::string_view::npos &&
+           yaml_.find('\0') == std::string_view::npos;
+  }
 
   Node& make(Kind kind, const YAML::Mark& mark, const std::string& tag) {
     if (!is_among({"", "?", "!", "tag:yaml.org,2002:str"}, tag))
@@ -154,6 +164,7 @@ class Builder final : public YAML::EventHandler {
   }
 
   const char* file_;
+  std::string_view yaml_;
   std::deque<Node>& nodes_;
   std::vector<Open> open_;
   std::unordered_map<YAML::anchor_t, const Node*> anchors_;
@@ -226,8 +237,10 @@ std::string read_bytes(const std::string& path) {
   return read_file(path, most_bytes);
 }
 
-Document::Document(std::string name, const std::string& yaml) : name_(std::move(name)) {
-  Builder builder(name_.c_str(), nodes_);
+Document::Document(std::string name, std::string yaml) : name_(std::move(name)) {
+  // YAML lets a carriage return end a line, but the parser does not.
+  if (yaml.find('\n') == std::string::npos) std::ranges::replace(yaml, '\r', '\n');
+  Builder builder(name_.c_str(), yaml, nodes_);
   std::istringstream stream(yaml);
   try {
     YAML::Parser parser(stream);
@@ -237,7 +250,8 @@ Document::Document(std::string name, const std::string& yaml) : name_(std::move(
     }
   } catch (const YAML::Exception& error) {
     refuse(Place(name_.c_str(), error.mark.line + 1),
-           "this is not YAML ({}). Indent with spaces, close each bracket and quote, and put text in quotes "
+           "this is not YAML ({}). Use plain spaces and no tabs, close each bracket and quote, and put text "
+           "in quotes "
            "if it "
            "holds \": \", or one of {{ }} [ ] , ? between brackets",
            error.msg);

@@ -51,7 +51,7 @@ std::string read_bytes(const std::string& path);
 class Document {
  public:
   /// Throws an input error that gives the line.
-  Document(std::string name, const std::string& yaml);
+  Document(std::string name, std::string yaml);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 

@@ -148,11 +148,9 @@ Expectation read_status(const Node& node, Names& names) {
   if (node.text == "accepted") return [=](Scope&, const Response& it) { it.expect_accepted(place); };
   if (node.text == "rejected") return [=](Scope&, const Response& it) { it.expect_rejected(place); };
   for (const Node* each : node.kind == list ? node.items : std::vector{&node}) {
-    const std::int64_t status = each->kind == integer ? each->scalar().integer() : 0;
+    const std::int64_t status = parse_integer(each->text).value_or(0);
     if ((status >= 100 && status < 600) || each->text.starts_with('$')) continue;
-    refuse(each->place,
-           R"("{}" is no status; write a number such as 201, without quotes, accepted or rejected)",
-           each->text);
+    refuse(each->place, R"("{}" is no status; write a number such as 201, accepted or rejected)", each->text);
   }
   return [place, wanted = read_value(node, names)](Scope& scope, const Response& it) {
     const Value statuses = wanted(scope);

@@ -20,11 +20,12 @@ if [[ ${DB_CONNECTION:-} == mysql ]]; then
   [[ $RUNABOUT_TEST_MYSQL =~ //(.*):(.*)@(.*):(.*)/ ]]
   MYSQL_PWD=${BASH_REMATCH[2]} mariadb --no-defaults -u "${BASH_REMATCH[1]}" -h "${BASH_REMATCH[3]}" \
     -P "${BASH_REMATCH[4]}" -e 'DROP DATABASE IF EXISTS laravel_test; CREATE DATABASE laravel_test'
-  export LARAVEL_DATABASE=${RUNABOUT_TEST_MYSQL%/*}/laravel_test
+  database=${RUNABOUT_TEST_MYSQL%/*}/laravel_test
+  set -- "$@" --db "$database"
 else
-  touch "$instance/laravel.db"
-  export LARAVEL_DATABASE=sqlite:$instance/laravel.db
+  database=$instance/laravel.db
+  touch "$database"
 fi
-"$sample/with-laravel.sh" "${LARAVEL_DATABASE#sqlite:}" "$instance"/{sessions,cache} artisan migrate --force --quiet
+"$sample/with-laravel.sh" "$database" "$instance"/{sessions,cache} artisan migrate --force --quiet
 
 run_sample "$@"

@@ -31,6 +31,10 @@ x-actions:
     as: ana
     post: /posts/$post/publish
     expect: 200
+  - &next-day
+    do:
+      - travel: 1d
+      - log_in: [ana, ben, cai]  # the sessions have expired
   - &work-one-job
     repeat: 1..3
     if: SELECT 1 FROM jobs
@@ -90,7 +94,7 @@ journeys:
         after: create community
         check: SELECT status = 'draft' FROM posts WHERE id = $post
       publish post: {<<: *publish-post, after: draft post}
-      a new day dawns: {after: publish post, travel: 1d}
+      a new day dawns: {<<: *next-day, after: publish post}
       cast vote:
         after: publish post
         repeat: 1..
@@ -245,7 +249,7 @@ journeys:
         page: /posts/$post
         form: {title: $title}
         follow_redirects: true
-      next day: {travel: 1d}
+      next day: *next-day
       log out and in:
         do:
           - {as: ana, submit: form#logout, page: /}

@@ -1,4 +1,4 @@
-"""Short runs against unmodified Gitea and Redmine, through the scripts that install and start them."""
+"""Short runs against Gitea, Redmine and a Laravel app, through the scripts that install and start them."""
 
 import json
 import os
@@ -61,3 +61,9 @@ def test_gitea_opens_two_pull_requests_in_a_race(example):
 
 def test_redmine_takes_every_step_and_raises_no_alarm(example):
     assert example("redmine", "--shuffles", "2", "--require-effect").expect(0).run["trail_count"] == 3
+
+
+def test_a_journey_file_finds_a_bug_in_the_order_of_laravels_jobs(example, monkeypatch):
+    monkeypatch.setenv("BUGS", "queue")
+    found = example("laravel", "--journey", "queue", "--shuffles", "30")
+    assert found.steps == ["comment", "delete comment", "work one job"]

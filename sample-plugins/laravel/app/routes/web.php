@@ -136,7 +136,7 @@ Route::middleware(['auth', 'throttle:60,1'])->group(function () {
     });
     Route::post('/deals/{d}/win', function (Deal $d) {
         $d->update(['stage' => 'closed_won']);
-        $d->account->increment('won_amount', $d->amount);
+        $d->account->increment('won_amount', $d->amount, ['health_fresh' => 0]);
         $d->account->relargest();
         return $d;
     });
@@ -145,6 +145,7 @@ Route::middleware(['auth', 'throttle:60,1'])->group(function () {
             $d->account->decrement('won_amount', $d->amount);
         }
         $d->update(['stage' => 'prospecting']);
+        $d->account->update(['health_fresh' => 0]);
         $d->account->relargest();
         return $d;
     });
