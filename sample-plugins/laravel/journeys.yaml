@@ -134,7 +134,6 @@ journeys:
       - transitions: posts.status
         allowed: {draft: published, published: locked, locked: archived}
         first: draft
-        live_only: true
       - {no_live_children: votes.post_id, parent: posts}
       - {no_live_children: reports.post_id, parent: posts}
       - cached: posts.votes_today

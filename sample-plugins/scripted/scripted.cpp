@@ -13,11 +13,6 @@ namespace {
 using runabout::Context;
 using runabout::Value;
 
-struct Range {
-  std::int64_t low;
-  std::int64_t high;
-};
-
 Value read_script(const std::string& path) {
   const std::ifstream file(path);
   if (!file) runabout::abort("cannot read the script " + path);
@@ -50,18 +45,11 @@ runabout::Action fault_named(const std::string& name) {
 }
 
 runabout::Action draw_and_post(const Value& script) {
-  std::vector<Range> ranges;
-  for (const Value& range : script["draws"]) ranges.push_back({range[0].integer(), range[1].integer()});
-
-  const std::string path = runabout::param("post", "");
-  if (path.empty()) {
-    return [ranges](Context& ctx) {
-      for (const auto [low, high] : ranges) ctx.random_int(low, high);
-    };
-  }
-  return [ranges, path, name = script["name"].text()](Context& ctx) {
+  return [ranges = script["draws"], path = runabout::param("post", ""),
+          name = script["name"].text()](Context& ctx) {
     Value draws = Value::list();
-    for (const auto [low, high] : ranges) draws.push(ctx.random_int(low, high));
+    for (const Value& range : ranges) draws.push(ctx.random_int(range[0].integer(), range[1].integer()));
+    if (path.empty()) return;
     const std::string label = ctx.label();
     Value body;
     body.add("step", name).add("instance", label.empty() ? Value() : Value(label)).add("draws", draws);
