@@ -205,7 +205,7 @@ def test_hooks_teardown_travel_and_commands(play, runabout):
           wait: {do: [travel: 2h, travel: -1h, travel: back]}
           shell:
             draw: {word: ["it's $$(a) *"]}
-            command: printf %s $word
+            command: DB={db} printf %s $word
             remember: {said: output}
             check: {sql: $said, equals: $word}
         """).expect(0)
