@@ -32,9 +32,7 @@ x-actions:
     post: /posts/$post/publish
     expect: 200
   - &next-day
-    do:
-      - travel: 1d
-      - log_in: [ana, ben, cai]  # the sessions have expired
+    travel: 1d
   - &work-one-job
     repeat: 1..3
     if: SELECT 1 FROM jobs

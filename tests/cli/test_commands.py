@@ -81,7 +81,7 @@ def test_a_command_has_the_variables_and_the_folder_of_the_app(runabout, tmp_pat
 
 @on("sqlite")
 def test_what_a_command_sets_off_may_land_late(runabout, catalogue):
-    line = "curl --noproxy '*' -sf -X POST http://127.0.0.1:{port}/reserve/1"
+    line = ": {db}; curl --noproxy '*' -sf -X POST http://127.0.0.1:{port}/reserve/1"
     journey = [*playing("once", line, never="SELECT id FROM products WHERE sold = -1"), "--shuffles", 0]
     runabout(*journey, *(flag for flag in catalogue if flag != NO_WAIT)).expect(0)
 
@@ -159,7 +159,7 @@ def test_a_command_overtakes_a_held_request(runabout, database, request):
     done = runabout(*playing("race", app_command("catalogue.py", "sell {db}")), *catalogue, "--no-shrink")
     assert done.failure["name"] == "both sales count" and "POST /sell/1 -> 200 with $ " in done.out
     assert commands_of(done.failure)[0]["overlaps_previous"]
-    assert "status 4" in runabout(*playing("race", "exit 4"), *catalogue, "--no-shrink").failure["message"]
+    assert "status 4" in runabout(*playing("race", ": {db}; exit 4"), *catalogue, "--no-shrink").failure["message"]
 
 
 def test_every_report_tells_of_a_command_without_its_secrets(runabout, notes, tmp_path):

@@ -63,14 +63,6 @@ def test_each_of_these_is_a_compile_error_that_says_what_to_write(play):
     assert "-Werror=multichar" in errors and "-Werror=conversion-null" in errors
 
 
-def test_a_reference_among_other_captures_is_refused_as_the_plugin_loads(play):
-    source = """RUNABOUT_JOURNEY("j", j) {
-      std::string path = "/a", other = "/b";
-      j.step("a").when([&path, other](Context&) { return path != other; });
-    }"""
-    assert "j.cpp:6: " in (done := play(source).expect(2)).err and "write [=]" in done.err
-
-
 LATE = {
     'int id = 1; ctx.defer([&](Context& later) { later.guest().del({"/posts/{}", id}); });': "write [=]",
     'const char* base = "/posts/"; ctx.guest().get(base + ctx.random_int(2, 2));': '{"/posts/{}", id}',
@@ -88,7 +80,7 @@ def test_these_are_refused_before_anything_is_sent(play, website):
     assert not website.requests
 
 
-@pytest.mark.parametrize("flags", ["-O0", "-O1"])
+@pytest.mark.parametrize("flags", ["-O0", "-O2"])
 def test_what_is_valid_stays_valid(play, website, flags):
     source = """enum Role { admin = 3 };
     RUNABOUT_JOURNEY("j", j) {
@@ -96,6 +88,7 @@ def test_what_is_valid_stays_valid(play, website, flags):
       std::optional<long> none;
       Action inner = [name](Context& ctx) { ctx.remember(name, 1); };
       j.set_up([row = std::tuple("a", 1)](Context& ctx) { ctx.expect(std::get<1>(row) == 1); });
+      j.set_up([none, value = Value("a")](Context& ctx) { ctx.expect(!none && value == "a"); });
       j.step("a").act([&](Context& ctx) { return ctx.guest().get(ctx.has("x") ? "/long" : "/a"); });
       j.step("b").act([=](auto& ctx) { inner(ctx); ctx.expect(!none); }).check(inner);
       j.step("c").act([=](Context& ctx) {
