@@ -32,6 +32,7 @@ std::optional<ReportedError> error_of_invariants(const Catalog& catalog, const J
 
 std::vector<std::string> troubles_of(const RunResult& run) {
   std::vector<std::string> lines;
+  lines.reserve(run.failures.size());
   for (const ReportedFailure& reported : run.failures)
     lines.push_back(headline(reported.failure) + ": " + reported.failure.message);
   for (const KnownFailureCount& count : run.known_failures) {

@@ -49,6 +49,12 @@ class Ages {
   void note(const Value& cell) {
     if (std::string name = name_of(cell); !name.empty()) ages_.emplace(std::move(name), ages_.size() + 1);
   }
+  /// A query on the row's table may order by its key, and select any other cell.
+  void note(const Row& row, bool is_queried) {
+    for (const Value& cell : row) {
+      if (is_queried || is_generated(cell)) note(cell);
+    }
+  }
   std::size_t of(const Value& cell) const {
     const auto found = ages_.find(name_of(cell));
     return found == ages_.end() ? 0 : found->second;
@@ -73,15 +79,10 @@ bool sort_by_creation(Rows& found, std::string_view sql, std::span<const std::st
   for (const std::string& id : made_in_set_up) ages.note(id);
   for (const Delta& delta : changes) {
     for (const TableChanges& table : delta.tables) {
-      // The query may order by the key and select another column.
       const bool is_queried = query.has(table.table);
       const std::vector<const Row*> rows = new_rows(table);
       if (is_queried && !rows.empty()) random_columns.insert(table.key.begin(), table.key.end());
-      for (const Row* row : rows) {
-        for (const Value& cell : *row) {
-          if (is_queried || is_generated(cell)) ages.note(cell);
-        }
-      }
+      for (const Row* row : rows) ages.note(*row, is_queried);
     }
   }
 

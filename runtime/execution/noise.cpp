@@ -37,7 +37,8 @@ bool Noise::explains_bounce(const Footprint& changed) const {
 }
 
 bool Noise::explains(const Footprint& changed) const {
-  return std::ranges::all_of(changed, [&](const auto& each) { return explains(each.first); });
+  return std::ranges::all_of(changed,
+                             [this](const Footprint::value_type& each) { return explains(each.first); });
 }
 
 bool Noise::explains(const Site& site) const {
