@@ -16,6 +16,7 @@ void fill_closed_standard_descriptors() {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): these two report their own errors
 int main(int argc, char** argv) {
   fill_closed_standard_descriptors();
   runabout::catch_interrupts();

@@ -6,6 +6,8 @@ find_package(yaml-cpp REQUIRED)
 set_target_properties(runabout_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_library(journey_reader STATIC actions.cpp document.cpp grammar.cpp journeys.cpp names.cpp requests.cpp)
 set_target_properties(journey_reader PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+# The SDK and the runner each have a `Path`, so no source may see both.
+set_target_properties(journey_reader PROPERTIES UNITY_BUILD OFF)
 target_include_directories(journey_reader INTERFACE .)
 target_link_libraries(journey_reader PUBLIC runabout::sdk runabout_support PRIVATE yaml-cpp)
 

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "database/sqlite/connection.hpp"
+#include "fails_with.hpp"
 #include "state/directory/store.hpp"
 #include "support/child.hpp"
 #include "support/tree.hpp"
@@ -19,8 +20,6 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::Property;
-using testing::Throws;
 using testing::ThrowsMessage;
 
 using Listing = std::map<std::string, std::string>;
@@ -39,8 +38,6 @@ Listing listing(const Path& path) {
   }
   return all;
 }
-
-auto fails_with(const char* code) { return Throws<Error>(Property(&Error::code, code)); }
 
 class DirectoryTest : public testing::Test {
  protected:

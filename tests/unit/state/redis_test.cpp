@@ -8,6 +8,7 @@
 #include <random>
 #include <thread>
 
+#include "fails_with.hpp"
 #include "state/redis/connection.hpp"
 #include "state/redis/store.hpp"
 #include "support/child.hpp"
@@ -22,11 +23,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
-using testing::Property;
-using testing::Throws;
 using testing::ThrowsMessage;
-
-auto fails_with(const char* code) { return Throws<Error>(Property(&Error::code, code)); }
 
 std::unique_ptr<Store> store_at(const std::string& url) { return redis_store(Address::parse(url), {}); }
 
