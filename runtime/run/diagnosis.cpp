@@ -29,12 +29,16 @@ int tries_for(const Reproduction& seen) {
   return std::clamp(static_cast<int>(std::ceil(std::log(0.05) / std::log(miss))), 2, 15);
 }
 
-bool has_steps_of(const Plan& whole, const Plan& part) {
-  auto next = part.executions.begin();
-  for (const PlannedExecution& each : whole.executions) {
-    if (next != part.executions.end() && next->move == each.move) ++next;
+/// The start of `whole`, as far as it takes to have the steps of `part` in their order.
+std::optional<Plan> up_to_steps_of(Plan whole, const Plan& part) {
+  auto end = whole.executions.begin();
+  for (const PlannedExecution& each : part.executions) {
+    end = std::ranges::find(end, whole.executions.end(), each.move, &PlannedExecution::move);
+    if (end == whole.executions.end()) return std::nullopt;
+    ++end;
   }
-  return next == part.executions.end();
+  whole.executions.erase(end, whole.executions.end());
+  return whole;
 }
 
 /// Whether, in what the query reads, the failing trail differs from its clean replay by late writes alone.
@@ -100,10 +104,12 @@ bool Investigation::came_from_an_earlier_trail(const Outcome& earlier, const Out
 }
 
 std::optional<Reproduction> Investigation::look_for_leak() {
-  const Plan* similar = nullptr;
+  std::optional<Plan> similar;
   for (const Plan& each : passed_) {
-    const bool is_shorter = !similar || each.executions.size() < similar->executions.size();
-    if (is_shorter && has_steps_of(each, shrunk_.plan)) similar = &each;
+    std::optional<Plan> start = up_to_steps_of(each, shrunk_.plan);
+    if (!start) continue;
+    if (!target().position) start = each;  // a teardown has passed only at the trail's end
+    if (!similar || start->executions.size() < similar->executions.size()) similar = std::move(start);
   }
   if (!similar || target().kind == FailureKind::timeout || !returns(*similar, false)) return std::nullopt;
   const Reproduction seen = sample(*similar, 3, false);
