@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "search/tuning.hpp"
+#include "support/lists.hpp"
 
 namespace runabout {
 namespace {
@@ -24,9 +25,11 @@ class Appraiser {
       add_novelty(circumstance, tuning::work * experience.profile(move).bearing());
     for (const Circumstance& circumstance : now.path) add_novelty(circumstance, 1);
     for (Move move = 0; move < novelty_.size(); ++move) {
-      if (experience.profile(move).cascades && position.counts[move] < position.roster.step(move).max)
-        cascades_.push_back(move);
+      if (experience.profile(move).cascades && has_runs_left(move)) cascades_.push_back(move);
+      after_work_of_.push_back(experience.tallies(work_of(move, 1).id));
     }
+    for (Move move = 0; move < novelty_.size(); ++move)
+      losses_.push_back(std::max(experience.profile(move).loss(), loss_of_last_run(move)));
   }
 
   double worth(Move move) const {
@@ -39,8 +42,8 @@ class Appraiser {
   double timeliness(Move move) const {
     const double progress = static_cast<double>(position_.executions.size()) / temper_.length;
     const double earliness = std::max(0.0, 1 - (progress * tuning::late_speed));
-    return std::pow(readiness(move), tuning::waiting * loss(move)) *
-           std::pow(1 - (loss(move) * earliness), tuning::lateness);
+    return std::pow(readiness(move), tuning::waiting * losses_[move]) *
+           std::pow(1 - (losses_[move] * earliness), tuning::lateness);
   }
 
  private:
@@ -67,30 +70,52 @@ class Appraiser {
     double unmet = 0;
     for (const Move later : cascades_)
       unmet += tallies[later].novelty / static_cast<double>(cascades_.size());
-    return work.weight * (temper_.groundwork + (tuning::groundwork_for_cascades * unmet * (1 - loss(move))));
+    return work.weight *
+           (temper_.groundwork + (tuning::groundwork_for_cascades * unmet * (1 - losses_[move])));
   }
 
-  /// A last run spoils something too: the chance to run the step later.
-  double loss(Move move) const {
+  bool has_runs_left(Move move) const { return position_.counts[move] < position_.roster.step(move).max; }
+
+  /// How much there is still to see in running a step after the work of another.
+  double unmet_work(Move move, Move earlier) const {
+    return experience_.profile(earlier).bearing() * after_work_of_[earlier][move].novelty;
+  }
+
+  /// A last run spoils something too: the chance to run the step later. That is worth little if the app may
+  /// refuse it then.
+  double loss_of_last_run(Move move) const {
     const bool is_last = position_.counts[move] + 1 == position_.roster.step(move).max;
     const bool unlocks = position_.counts[move] == 0 && !position_.roster.dependants(move).empty();
-    return std::max(experience_.profile(move).loss(),
-                    is_last && !unlocks ? tuning::greatest_loss * temper_.thrift : 0);
+    if (!is_last || unlocks) return 0;
+    return tuning::greatest_loss * temper_.thrift * wish_to_follow(move) *
+           std::pow(experience_.profile(move).acceptance(), tuning::fear_of_refusal);
+  }
+
+  /// From 0 to 1. It is lower if there is less to see in the step following others than in them following it.
+  double wish_to_follow(Move move) const {
+    double following = 0;
+    double leading = 0;
+    for (Move other = 0; other < novelty_.size(); ++other) {
+      if (other == move || !has_runs_left(other) || contains(position_.roster.prerequisites(move), other))
+        continue;
+      following += experience_.profile(move).risk() * unmet_work(move, other);
+      leading += experience_.profile(other).risk() * unmet_work(other, move);
+    }
+    return following >= leading ? 1 : 2 * following / (following + leading);
   }
 
   /// Of the work that the step has not met, the share that stands, next to what could still be added.
   double readiness(Move move) const {
-    if (loss(move) == 0) return 1;
+    if (losses_[move] == 0) return 1;
     double there = tuning::ready_prior;
     double to_come = 0;
     for (Move other = 0; other < novelty_.size(); ++other) {
       if (other == move) continue;
-      const double unmet =
-          experience_.profile(other).bearing() * experience_.tallies(work_of(other, 1).id)[move].novelty;
+      const double unmet = unmet_work(move, other);
       if (now_.times[other] > 0) {
         there += unmet;
       } else if (position_.counts.allows(other)) {
-        to_come += unmet * now_.chances[other] * (1 - loss(other));
+        to_come += unmet * now_.chances[other] * (1 - losses_[other]);
       }
     }
     return there / (there + to_come);
@@ -102,6 +127,8 @@ class Appraiser {
   const Experience& experience_;
   std::vector<double> novelty_;  // of the situation, to each move
   std::vector<Move> cascades_;
+  std::vector<std::span<const Tally>> after_work_of_;  // each move
+  std::vector<double> losses_;
 };
 
 }  // namespace

@@ -84,6 +84,7 @@ void Experience::learn(const Trial& seen) {
     learn_change(step, seen.change);
   } else {
     step.lacked_a_row = seen.found_no_row;
+    step.refusals += seen.refused && !seen.found_no_row ? 1 : 0;
     // A failure counts too, so that a search which keeps going steers round it.
     const bool may_be_the_values = seen.drew && !seen.found_no_row;
     refusals_[seen.move].note_refusal(seen.features,

@@ -20,6 +20,7 @@ struct Tally {
 /// What is known of a step, in whichever instance it ran.
 struct Profile {
   double effects = 0;
+  double refusals = 0;  ///< By the app, so not for want of a row.
   double failures = 0;
   double undone = 0;  ///< Summed over its effects.
   std::set<Hash> sites;
@@ -46,6 +47,9 @@ struct Profile {
 
   /// From 0 to 1: how much of a trail it spoils, by undoing work, blocking other steps or failing.
   double loss() const;
+
+  /// The share of its tries that the app has accepted, from a hopeful start.
+  double acceptance() const { return (effects + 1) / (effects + refusals + 1); }
 
   /// Whether it may act on something that we cannot see, such as the clock.
   bool is_opaque() const { return !writes && !sends_requests; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "search/aim.hpp"
@@ -14,7 +15,7 @@ namespace {
 /// What a trail offers in its first executions is what a new one would offer.
 constexpr std::size_t opening_length = 3;
 
-constexpr Hash in_a_burst = 0;  // a circumstance
+enum : Hash { in_a_burst, after_a_refusal };  // circumstances
 
 class GuidedTrail final : public Chooser {
  public:
@@ -63,6 +64,7 @@ class GuidedTrail final : public Chooser {
 
     const bool took_effect = experience_.took_effect(seen_);
     if (took_effect || failed) provenance_.add(seen_.move, drawn.names, delta, seen_.change);
+    has_worked_[seen_.move] |= took_effect || failed;
     if (took_effect) {
       refused_.clear();
       consider_burst();
@@ -82,6 +84,20 @@ class GuidedTrail final : public Chooser {
     for (const Move move : refused_)
       now_.chances[move] *=
           1 - (experience_.profile(move).draws ? tuning::certainty_with_draws : tuning::certainty);
+    const std::span<const Tally> tallies = experience_.tallies(after_a_refusal);
+    for (Move move = 0; move < roster_.size(); ++move) {
+      if (comes_after_a_refusal(move))
+        now_.chances[move] *=
+            (tallies[move].effects + tuning::chance_after_a_refusal) / (tallies[move].effects + 1);
+    }
+  }
+
+  /// `after` is satisfied by any run, but the step mostly needs one that worked.
+  bool comes_after_a_refusal(Move move) const {
+    return std::ranges::any_of(roster_.prerequisites(move), [&](Move earlier) {
+      const auto ran = has_worked_.find(earlier);
+      return ran != has_worked_.end() && !ran->second;
+    });
   }
 
   /// A step that is there to write rows has done nothing by touching the file of its session.
@@ -124,6 +140,7 @@ class GuidedTrail final : public Chooser {
     for (const auto& [circumstance, move] : now_.work)
       met.push_back({circumstance.id, static_cast<float>(nearness[move])});
     for (const Circumstance& each : now_.path) met.push_back({each.id});
+    if (comes_after_a_refusal(seen_.move)) met.push_back({after_a_refusal});
     return met;
   }
 
@@ -131,11 +148,13 @@ class GuidedTrail final : public Chooser {
   void consider_burst() {
     const bool is_repeat = !lesson_.empty() && lesson_.back().move == seen_.move;
     if (is_repeat || roster_.step(seen_.move).max < tuning::burst_length) return;
-    const bool only_counts = !seen_.drew && seen_.change.impact == Impact::related &&
+    const Profile& step = experience_.profile(seen_.move);
+    const bool piles_up_rows = step.shares && !seen_.change.updates && seen_.change.undone == 0;
+    const bool only_counts = !seen_.drew && (seen_.change.impact == Impact::related || piles_up_rows) &&
                              experience_.executions() >= tuning::first_burst;
-    const double eagerness =
-        tuning::burst * (only_counts ? 1 : temper_.age * experience_.profile(seen_.move).bearing());
-    if (!random_.chance(eagerness / (1 + experience_.tallies(in_a_burst)[seen_.move].tries))) return;
+    const double eagerness = tuning::burst * (only_counts ? 1 : temper_.age * step.bearing());
+    const double earlier_bursts = experience_.tallies(in_a_burst)[seen_.move].tries;
+    if (!random_.chance(eagerness * std::pow(1 + earlier_bursts, -tuning::burst_fading))) return;
     seen_.met.push_back({in_a_burst});
     burst_left_ = (tuning::burst_length * (random_.chance(temper_.age / 4) ? 4 : 1)) - 1;
   }
@@ -151,7 +170,8 @@ class GuidedTrail final : public Chooser {
   Provenance provenance_;
   Aim aim_;
   Situation now_;
-  std::vector<Move> refused_;  // since the last effect
+  std::vector<Move> refused_;        // since the last effect
+  std::map<Move, bool> has_worked_;  // for those that have run
   double best_opening_ = 0;
   std::int64_t burst_left_ = 0;
   Trial seen_;  // of the execution under way, or else the last

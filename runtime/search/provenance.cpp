@@ -8,8 +8,6 @@
 namespace runabout {
 namespace {
 
-/// A lesson stays small, however much a step deletes.
-
 /// A counter's values never repeat, but the way that it moves does.
 Hash direction(const Value& before, const Value& after) {
   const auto* from = before.as<std::int64_t>();

@@ -37,6 +37,7 @@ inline constexpr double on_other_rows = 0.4;  ///< A factor, for work on other r
 // Refusals.
 inline constexpr double certainty = 0.95;  ///< That one comes again in the same state.
 inline constexpr double certainty_with_draws = 0.5;
+inline constexpr double chance_after_a_refusal = 0.15;  ///< If a step in its `after` has had no effect.
 inline constexpr double least_chance = 0.05;
 inline constexpr double least_chance_of_a_row = 0.001;  ///< For a step that has found none to pick.
 inline constexpr std::size_t refusals_kept = 12;        ///< For each step.
@@ -51,6 +52,7 @@ inline constexpr double greed = 5;      ///< The power of its worth.
 // Holding back a step that spoils the trail. Its loss is from 0 to 1.
 inline constexpr double loss_of_undoing = 3;  ///< For each share of the trail's work that it takes back.
 inline constexpr double greatest_loss = 0.9;
+inline constexpr double fear_of_refusal = 2;  ///< A last run's loss has the step's acceptance to this power.
 inline constexpr double waiting = 1.5;   ///< How hard it is held while work that it has not met can be added.
 inline constexpr double lateness = 2.5;  ///< How hard, early in the trail.
 inline constexpr double late_speed = 1.3;    ///< That ends this many times sooner than the trail.
@@ -70,6 +72,7 @@ inline constexpr double length = 22;        ///< For up to a dozen steps.
 inline constexpr double played_out = 0.28;  ///< It ends once it offers this share of what it first did.
 inline constexpr int burst_length = 8;
 inline constexpr double burst = 0.6;       ///< The chance of a step's first one.
+inline constexpr double burst_fading = 2;  ///< As `fading`, for each that it has had.
 inline constexpr double first_burst = 15;  ///< No sooner than after so many executions.
 
 // After how many executions each way in which trails vary is at its fullest.

@@ -101,3 +101,16 @@ def test_a_step_that_crashes_its_worker_is_steered_round(runabout, notes, jobs):
     steps.append({"name": "crash", "repeatable": {}, "fault": "crash"})
     flags = "--explore", "--seed=1", "--max-executions=200", "--keep-going", "--no-shrink", f"--jobs={jobs}"
     assert runabout(*runabout.scripted(steps), *notes, *flags).failure["occurrences"] < 20  # unlearned, 50
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_rows_that_no_invariant_reads_are_piled_up_past_a_threshold(explore, seed):
+    schema = "CREATE TABLE photos (id INTEGER PRIMARY KEY); CREATE TABLE exports (size); CREATE TABLE likes (n);"
+    steps = {
+        "add": ANY | {"sql": "INSERT INTO photos DEFAULT VALUES"},
+        "remove": ANY | {"sql": "DELETE FROM photos WHERE id = (SELECT max(id) FROM photos)"},
+        "export": {"repeat": "0..3", "sql": "INSERT INTO exports SELECT count(*) FROM photos"},
+        "like": ANY | {"sql": "INSERT INTO likes VALUES (1)"},
+    }
+    invariant = "SELECT size FROM exports WHERE size > 6"
+    assert explore(schema, steps, [invariant], f"--seed={seed}", "--max-executions=100").failure["step"] == "export"

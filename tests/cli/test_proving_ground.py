@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
+from statistics import median
 
 import pytest
 from databases import NO_WAIT
@@ -29,6 +30,14 @@ def play(runabout, scenario, app_flags, *flags):
 def test_the_bug_is_found_and_shrunk(runabout, scenario):
     done, shortest = play(runabout, scenario, "", "--explore", "--seed=1", NO_WAIT)
     assert len(done.steps) == shortest and done.failure["replays"] <= 60
+
+
+def test_a_step_that_runs_once_and_is_refused_late_is_tried_earlier(runabout):
+    def executions(seed):
+        flags = "--explore", f"--seed={seed}", "--no-shrink", NO_WAIT
+        return play(runabout, GROUND / "scenarios/order_states.py", "", *flags)[0].expect(1).run["executions"]
+
+    assert median(map(executions, range(1, 6))) < 150
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
