@@ -139,6 +139,7 @@ RunResult Study::replay(std::vector<TrailFile> trails, const std::vector<Proposa
   Settings settings = settings_for(journeys);
   settings.search = {.kind = SearchKind::regressions_only, .keep_going = true};
   settings.search.regressions = std::move(trails);
+  settings.confirmations = 1;  // a proposal is no verdict, and this is the second time that it breaks
   const TemporaryFolder folder;
   settings.files.invariants = {folder.path() / "learned.yaml"};
   settings.files.reader = journey_file_reader();

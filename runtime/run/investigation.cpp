@@ -7,7 +7,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t confirmations = 8;
 constexpr Duration longest_confirming = 3s;
 
 /// Ends a shrink that has nothing to show for its first replays, if the failure does not return either.
@@ -137,7 +136,7 @@ bool Investigation::stands() {
 /// Shrink candidates that failed count, and so does the detailed replay to come.
 bool Investigation::returns_every_time() {
   if (target().kind == FailureKind::timeout) return true;  // each replay would cost a whole timeout
-  std::size_t more = confirmations - std::min(confirmations, shrunk_.reproductions + 1);
+  std::size_t more = settings_.confirmations - std::min(settings_.confirmations, shrunk_.reproductions + 1);
   if (shrunk_.contradicted) more = std::max<std::size_t>(more, 5);
   for (const Instant start = now(); more > 0 && now() - start < longest_confirming;) {
     const std::vector<Plan> plans(std::min(more, pool_.size()), shrunk_.plan);

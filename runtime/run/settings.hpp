@@ -53,6 +53,7 @@ struct Settings {
   SearchSettings search;
   bool shrink = true;
   std::uint64_t shrink_budget = 1000;
+  std::size_t confirmations = 8;  ///< How many replays of a failure should fail, with those of shrinking.
   Instant shrinks_until = Instant::max();  ///< Its share of --overall-limit.
   bool require_effect = false;
   int jobs = 1;
