@@ -35,7 +35,8 @@ class Appraiser {
   double worth(Move move) const {
     const Profile& step = experience_.profile(move);
     const double risk = std::max(step.risk(), tuning::need * need_for(move, 0));
-    return std::pow(now_.chances[move], tuning::caution) *
+    const double demand = now_.times[move] == 0 ? std::pow(1 + step.users.size(), tuning::demand) : 1;
+    return demand * std::pow(now_.chances[move], tuning::caution) *
            ((risk * novelty_[move]) + (step.bearing() * groundwork(move)));
   }
 

@@ -82,6 +82,7 @@ void Experience::learn(const Trial& seen) {
     refusals_[seen.move].note_effect(seen.features);
     if (seen.change.sites.empty()) note_site(seen.move);
     learn_change(step, seen.change);
+    for (const Move maker : seen.makers) profiles_[step_of_.at(maker)].users.insert(step_of_[seen.move]);
   } else {
     step.lacked_a_row = seen.found_no_row;
     step.refusals += seen.refused && !seen.found_no_row ? 1 : 0;

@@ -24,6 +24,7 @@ struct Profile {
   double failures = 0;
   double undone = 0;  ///< Summed over its effects.
   std::set<Hash> sites;
+  std::set<Move> users;  ///< The steps that have had an effect on a row that it made.
   bool was_tried = false;
   bool lacked_a_row = false;  ///< When it last had no effect.
   bool draws = false;

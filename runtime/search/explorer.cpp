@@ -7,6 +7,7 @@
 
 #include "search/aim.hpp"
 #include "search/appraisal.hpp"
+#include "search/closing.hpp"
 #include "search/tuning.hpp"
 
 namespace runabout {
@@ -61,15 +62,18 @@ class GuidedTrail final : public Chooser {
     seen_.sent_requests = !execution.statuses.empty();
     seen_.change.impact = impact_of(execution, delta);
     seen_.met = circumstances_met(drawn);
+    seen_.makers = provenance_.makers_of(drawn.names);
 
     const bool took_effect = experience_.took_effect(seen_);
     if (took_effect || failed) provenance_.add(seen_.move, drawn.names, delta, seen_.change);
     has_worked_[seen_.move] |= took_effect || failed;
     if (took_effect) {
       refused_.clear();
+      surprises_ = std::max(0.0, surprises_ - tuning::relief);
       consider_burst();
     } else {
       refused_.push_back(seen_.move);
+      if (!seen_.found_no_row) surprises_ += now_.chances[seen_.move];
       burst_left_ = 0;
     }
     experience_.learn(seen_);
@@ -107,8 +111,18 @@ class GuidedTrail final : public Chooser {
   }
 
   std::optional<Move> choose(const Position& position) {
+    if (!closing_) {
+      if (const std::optional<Move> move = choose_by_worth(position)) return move;
+      closing_.emplace(roster_, experience_, random_);
+    }
+    return closing_->next(position, now_, refused_.empty());
+  }
+
+  /// Empty once it is time to close the trail.
+  std::optional<Move> choose_by_worth(const Position& position) {
     const std::size_t length = position.executions.size();
-    if (static_cast<double>(length) >= temper_.length && length >= min_length_) return std::nullopt;
+    const bool is_over = static_cast<double>(length) >= temper_.length || surprises_ >= tuning::spoilt;
+    if (is_over && length >= min_length_) return std::nullopt;
 
     const std::vector<Appraisal> all = appraise(position, now_, experience_, temper_);
     const double best = std::ranges::max(all, {}, &Appraisal::worth).worth;
@@ -172,6 +186,9 @@ class GuidedTrail final : public Chooser {
   Situation now_;
   std::vector<Move> refused_;        // since the last effect
   std::map<Move, bool> has_worked_;  // for those that have run
+  double surprises_ =
+      0;  // recent refusals of steps that should have worked, as when an actor has been deleted
+  std::optional<Closing> closing_;
   double best_opening_ = 0;
   std::int64_t burst_left_ = 0;
   Trial seen_;  // of the execution under way, or else the last

@@ -39,6 +39,7 @@ struct Trial {
   std::vector<Circumstance> met;
   std::vector<Hash> features;  ///< Of the state before it; if it found no row, only what its query reads.
   std::vector<Hash> searched;  ///< The tables in which it found none.
+  std::vector<Move> makers;    ///< Of the rows that it picked.
   Change change;
 };
 

@@ -101,7 +101,9 @@ void Provenance::read_row(const TableView& table, Hash row, const RowChange& cel
     const ColumnView& column = table.columns[c];
     if (!came) take_from_author(mix(row, c));
     const Hash name = name_of_cell(values[c], &column);
-    if (name != 0 && came) writes.names.insert(name);
+    if (name == 0 || !came) continue;
+    writes.names.insert(name);
+    if (column.identifies && column.target == column.id) makers_.emplace(name, deeds_.back().move);
   }
 }
 
@@ -112,6 +114,14 @@ void Provenance::take_from_author(Hash part) {
   Deed& latest = deeds_.back();
   if (--earlier.standing == 0 && earlier.move == latest.move && &earlier != &latest)
     latest.times += earlier.times;
+}
+
+std::vector<Move> Provenance::makers_of(std::span<const Hash> names) const {
+  std::vector<Move> makers;
+  for (const Hash name : names) {
+    if (const auto maker = makers_.find(name); maker != makers_.end()) makers.push_back(maker->second);
+  }
+  return makers;
 }
 
 std::map<const Deed*, double> Provenance::deeds_on(std::span<const Hash> names) const {

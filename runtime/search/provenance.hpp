@@ -35,6 +35,9 @@ class Provenance {
   /// it has. Oldest first. A share below 1 means a related row, such as a parent or a sibling.
   std::map<const Deed*, double> deeds_on(std::span<const Hash> names) const;
 
+  /// The steps that made the rows which have those names as their keys.
+  std::vector<Move> makers_of(std::span<const Hash> names) const;
+
  private:
   struct Writes;
 
@@ -46,6 +49,7 @@ class Provenance {
   std::vector<Deed> deeds_;
   std::unordered_map<Hash, std::size_t> authors_;  // by part
   std::unordered_map<Hash, std::vector<std::size_t>> by_name_;
+  std::unordered_map<Hash, Move> makers_;  // by the name of a row's key
 };
 
 }  // namespace runabout

@@ -46,6 +46,7 @@ inline constexpr std::size_t refusals_kept = 12;        ///< For each step.
 inline constexpr double groundwork = 3;  ///< On average, what it is worth to leave work for later steps.
 inline constexpr double groundwork_for_cascades = 12;  ///< More, if steps that delete have not met it.
 inline constexpr double need = 1.4;     ///< What a step gets of the worth of one that comes after it.
+inline constexpr double demand = 0.25;  ///< The power of how many steps use its rows, until it has made one.
 inline constexpr double caution = 0.8;  ///< The power of its chance of taking effect.
 inline constexpr double greed = 5;      ///< The power of its worth.
 
@@ -70,12 +71,19 @@ inline constexpr double greed_for_rows = 3;
 // Trails.
 inline constexpr double length = 22;        ///< For up to a dozen steps.
 inline constexpr double played_out = 0.28;  ///< It ends once it offers this share of what it first did.
+inline constexpr double spoilt = 5;    ///< It ends once so many more steps are refused than was expected.
+inline constexpr double relief = 1.5;  ///< What each effect takes off that count.
 inline constexpr int burst_length = 8;
 inline constexpr double burst = 0.6;       ///< The chance of a step's first one.
 inline constexpr double burst_fading = 2;  ///< As `fading`, for each that it has had.
 inline constexpr double first_burst = 15;  ///< No sooner than after so many executions.
 
-// After how many executions each way in which trails vary is at its fullest.
+// Closing a trail with the steps that delete from several tables.
+inline constexpr double closing = 0.7;        ///< The chance that one takes part.
+inline constexpr double closing_hope = 2;     ///< A factor on its chance of an effect, which also counts.
+inline constexpr double closing_again = 0.5;  ///< The chance that it runs once more after an effect.
+
+// After how many executions, for each dozen steps, each way in which trails vary is at its fullest.
 inline constexpr double long_run = 3000;   ///< Longer trails, and bursts of any step.
 inline constexpr double full_doubt = 700;  ///< Less trust.
 inline constexpr double full_waste = 150;  ///< Less thrift.

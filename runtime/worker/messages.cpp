@@ -62,7 +62,7 @@ RUNABOUT_WIRE(TimeSpent, app, resets, starts, waits, checks, other)
 RUNABOUT_WIRE(Allowance, executions, deadline)
 RUNABOUT_WIRE(Circumstance, id, weight)
 RUNABOUT_WIRE(Change, impact, sites, updates, cascades, undone)
-RUNABOUT_WIRE(Trial, move, refused, found_no_row, failed, drew, checked, sent_requests, met, features,
+RUNABOUT_WIRE(Trial, move, refused, found_no_row, failed, drew, checked, sent_requests, met, features, makers,
               searched, change)
 
 RUNABOUT_WIRE(Column, name, type, nullable, generated)

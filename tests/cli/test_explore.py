@@ -114,3 +114,31 @@ def test_rows_that_no_invariant_reads_are_piled_up_past_a_threshold(explore, see
     }
     invariant = "SELECT size FROM exports WHERE size > 6"
     assert explore(schema, steps, [invariant], f"--seed={seed}", "--max-executions=100").failure["step"] == "export"
+
+
+def many_steps(explore, seed):
+    """Forty steps need the account, which one step deletes. Half of them need a project too."""
+    schema = """CREATE TABLE accounts (id INTEGER PRIMARY KEY); INSERT INTO accounts VALUES (1);
+        CREATE TABLE projects (id INTEGER PRIMARY KEY); CREATE TABLE items (id INTEGER PRIMARY KEY, kind);"""
+    allowed = ANY | {"if": "SELECT 1 FROM accounts"}
+    steps = {"found": allowed | {"sql": "INSERT INTO projects DEFAULT VALUES"}}
+    for n in range(40):
+        steps[f"add {n}"] = allowed | {"sql": f"INSERT INTO items (kind) VALUES ({n})"}
+        if n % 2:
+            steps[f"add {n}"]["draw"] = PROJECT
+    steps["leave"] = allowed | {"sql": ["DELETE FROM items", "DELETE FROM accounts"]}
+    invariant = "SELECT items.id FROM items, accounts, projects WHERE kind < 0"
+    done = explore(schema, steps, [invariant], f"--seed={seed}", "--max-executions=1000", "--verbose").expect(0)
+    return [[entry[1] for entry in trail["steps"]] for trail in done.run["trails"][2:]]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_row_that_many_steps_use_is_made_early(explore, seed):
+    trails = many_steps(explore, seed)
+    assert sum("found" in trail[:5] for trail in trails) > len(trails) / 4  # by chance, an eighth
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_trail_ends_soon_once_every_step_is_refused(explore, seed):
+    in_vain = [len(trail) - trail.index("leave") - 1 for trail in many_steps(explore, seed) if "leave" in trail]
+    assert 0 < max(in_vain) < 12

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "search/closing.hpp"
 #include "search/permutations.hpp"
 #include "search/refusal_model.hpp"
 
@@ -39,6 +40,30 @@ TEST(RefusalModel, BlamesTheFeatureThatNoEffectHasCleared) {
   refusals.note_effect(state(open, rain));
   EXPECT_LT(refusals.chance_of_effect(state(locked, sun)), 0.1);
   EXPECT_EQ(refusals.chance_of_effect(state(open, snow)), 1);
+}
+
+TEST(Closing, PlaysSomeOfTheStepsThatCascadeAndTheGentlestFirst) {
+  enum : Move { purge, rename, remove };
+  const JourneyDeclaration journey{.steps = {{"purge"}, {"rename"}, {"remove"}}};
+  const Roster roster({&journey});
+  Experience experience(roster);
+  experience.learn({.move = purge, .change = {.cascades = true, .undone = 0.9F}});
+  experience.learn({.move = rename});
+  experience.learn({.move = remove, .change = {.cascades = true, .undone = 0.1F}});
+  const StateView view({});
+  const Situation now(roster, view, Provenance(view), experience);
+
+  std::set<std::vector<Move>> endings;
+  for (std::uint32_t seed = 1; seed <= 100; ++seed) {
+    Stream random(seed);
+    Closing closing(roster, experience, random);
+    Counts counts(roster);
+    std::vector<Move> ending;
+    while (const std::optional<Move> move = closing.next({roster, counts, {}, {}}, now, true))
+      counts.add(ending.emplace_back(*move));
+    endings.insert(ending);
+  }
+  EXPECT_EQ(endings, (std::set<std::vector<Move>>{{}, {purge}, {remove}, {remove, purge}}));
 }
 
 TEST(Lessons, EachWorkerGetsEachOnceAndANewOneGetsTheLatest) {
