@@ -232,7 +232,7 @@ void Mirror::remove(const Entry& entry) {
   if (is_folder(entry.target)) {
     open_up(entry.to, *entry.target);
     for (const Entry& each : children({entry.path, entry.from, entry.to, {}, entry.target})) remove(each);
-    if (!fs::is_empty(entry.to)) return;
+    if (!names_in(entry.to).empty()) return;  // which also allows for the app having removed it
   } else if (is_database(entry.to, entry.target)) {
     remove_companions(entry.to);
     undone_ = Undone::structure;

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <map>
 #include <random>
+#include <thread>
 
 #include "database/sqlite/connection.hpp"
 #include "fails_with.hpp"
@@ -150,6 +151,23 @@ TEST_F(DirectoryTest, WhatAClosedFolderHidIsUndone) {
   look();
   sh("chmod u+rwx up/deep");
   store->reset();
+  EXPECT_EQ(listing(root), before);
+}
+
+TEST_F(DirectoryTest, AFolderThatTheAppRemovesDuringAResetIsNoError) {
+  begin();
+  for (int round = 0; round < 20; ++round) {
+    for (int file = 0; file < 50; ++file) {
+      fs::create_directories(root / "incoming" / std::to_string(file % 10));
+      std::ofstream(root / "incoming" / std::to_string(file % 10) / std::to_string(file)) << file;
+    }
+    look();
+    const std::jthread app([&] {
+      std::error_code ignored;
+      fs::remove_all(root / "incoming", ignored);
+    });
+    store->reset();
+  }
   EXPECT_EQ(listing(root), before);
 }
 
