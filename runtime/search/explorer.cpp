@@ -118,7 +118,7 @@ class GuidedTrail final : public Chooser {
     return closing_->next(position, now_, refused_.empty());
   }
 
-  /// Empty once it is time to close the trail.
+  /// Empty once it is time to close the trail. Surprises mean that it is spoilt, as by the loss of an actor.
   std::optional<Move> choose_by_worth(const Position& position) {
     const std::size_t length = position.executions.size();
     const bool is_over = static_cast<double>(length) >= temper_.length || surprises_ >= tuning::spoilt;
@@ -186,8 +186,7 @@ class GuidedTrail final : public Chooser {
   Situation now_;
   std::vector<Move> refused_;        // since the last effect
   std::map<Move, bool> has_worked_;  // for those that have run
-  double surprises_ =
-      0;  // recent refusals of steps that should have worked, as when an actor has been deleted
+  double surprises_ = 0;             // recent refusals of steps that should have worked
   std::optional<Closing> closing_;
   double best_opening_ = 0;
   std::int64_t burst_left_ = 0;
